@@ -1,0 +1,120 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Resolve returns the commit that rev names, or "" if there is none here.
+func (r *Repo) Resolve(ctx context.Context, rev string) string {
+	out, _ := r.run(ctx, "rev-parse", "--verify", "-q", "--end-of-options", rev+"^{commit}")
+	return strings.TrimSpace(out)
+}
+
+// MergeBase returns the best common ancestor of commit and the others taken
+// together, or "".
+func (r *Repo) MergeBase(ctx context.Context, commit string, others ...string) string {
+	out, _ := r.run(ctx, append([]string{"merge-base", "--end-of-options", commit}, others...)...)
+	return strings.TrimSpace(out)
+}
+
+// Heads returns HEAD and, while a merge is under way, the commits being merged.
+func (r *Repo) Heads() []string {
+	merging, _ := os.ReadFile(filepath.Join(r.gitDir, "MERGE_HEAD")) // absent outside a merge
+	return append([]string{r.Head}, strings.Fields(string(merging))...)
+}
+
+// Branches lists the local branches.
+func (r *Repo) Branches(ctx context.Context) ([]string, error) {
+	out, err := r.run(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
+	return strings.Fields(out), err
+}
+
+// DefaultBranch returns the default branch's name, and the commits at which it
+// stands here and on each remote. The current branch is no upstream of itself,
+// so it is left out of the commits.
+func (r *Repo) DefaultBranch(ctx context.Context) (name string, tips []string) {
+	out, _ := r.run(ctx, "for-each-ref", "--format=%(refname) %(objectname) %(symref:lstrip=3)", "refs/heads", "refs/remotes")
+	byName := map[string][]string{}
+	var candidates []string
+	for line := range strings.Lines(out) {
+		fields := strings.Fields(line)
+		if len(fields) == 3 { // refs/remotes/<remote>/HEAD
+			candidates = append(candidates, fields[2])
+			continue
+		}
+		branch, local := strings.CutPrefix(fields[0], "refs/heads/")
+		if !local {
+			_, branch, _ = strings.Cut(strings.TrimPrefix(fields[0], "refs/remotes/"), "/")
+		}
+		if local && branch == r.Branch {
+			byName[branch] = slices.Grow(byName[branch], 1)
+		} else {
+			byName[branch] = append(byName[branch], fields[1])
+		}
+	}
+	for _, name := range append(candidates, "main", "master", "trunk", "develop") {
+		if tips, found := byName[name]; found {
+			return name, tips
+		}
+	}
+	return "", nil
+}
+
+// Commits lists what tip has and the others lack.
+func (r *Repo) Commits(ctx context.Context, tip string, without ...string) ([]string, error) {
+	out, err := r.run(ctx, append([]string{"rev-list", tip, "--not"}, without...)...)
+	return strings.Fields(out), err
+}
+
+// Touched lists the paths that commits changed. For a merge, these are the
+// paths that differ from every parent.
+func (r *Repo) Touched(ctx context.Context, commits []string) ([]string, error) {
+	if len(commits) == 0 {
+		return nil, nil
+	}
+	out, err := call{dir: r.Top, stdin: strings.Join(commits, "\n") + "\n"}.run(ctx,
+		"diff-tree", "--stdin", "-r", "-c", "-z", "--name-only", "--no-commit-id", "--no-renames", "--root")
+	var paths []string
+	for _, name := range records(out) {
+		if name, inside := strings.CutPrefix(name, r.Prefix); inside {
+			paths = append(paths, name)
+		}
+	}
+	return paths, err
+}
+
+// Step is one move of HEAD in this checkout.
+type Step struct {
+	Commit string
+	// Made says that the commit was created by this step, not fetched or visited.
+	Made bool
+	// From and To name the branches of a step that switched between them.
+	From, To string
+}
+
+// Reflog returns the moves of HEAD, newest first.
+func (r *Repo) Reflog(ctx context.Context) []Step {
+	out, _ := r.run(ctx, "log", "-g", "--no-show-signature", "--format=%H %gs", "HEAD", "--")
+	var steps []Step
+	for line := range strings.Lines(out) {
+		commit, message, _ := strings.Cut(strings.TrimSpace(line), " ")
+		action, detail, _ := strings.Cut(message, ": ")
+		step := Step{Commit: commit}
+		verb, _, _ := strings.Cut(action, " ")
+		switch {
+		case verb == "checkout":
+			step.From, step.To, _ = strings.Cut(strings.TrimPrefix(detail, "moving from "), " to ")
+		case slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, verb), strings.HasPrefix(detail, "Merge made"):
+			step.Made = true
+		default: // a rebase, whether started by rebase or by pull
+			step.Made = slices.ContainsFunc([]string{"(pick)", "(reword)", "(edit)", "(squash)", "(fixup)", "(continue)"},
+				func(suffix string) bool { return strings.HasSuffix(action, suffix) })
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}

@@ -1,0 +1,137 @@
+package survey
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/zl/zl/internal/git"
+	"github.com/zl/zl/internal/layout"
+	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/planning"
+)
+
+// The notes that a survey writes.
+const (
+	StatusNote       = planning.Dir + "/codebase/CODEBASE_STATUS.md"
+	StructureNote    = planning.Dir + "/codebase/STRUCTURE.md"
+	TestingNote      = planning.Dir + "/codebase/TESTING.md"
+	StackNote        = planning.Dir + "/codebase/STACK.md"
+	ArchitectureNote = planning.Dir + "/codebase/ARCHITECTURE.md"
+)
+
+// Survey counts what a code base holds.
+type Survey struct {
+	Sources int `json:"sourceFiles"`
+	Tests   int `json:"testFiles"`
+
+	policy      planning.Policy
+	languages   map[string]int
+	topLevel    map[string]int
+	sourceDirs  map[string]int
+	testDirs    map[string]int
+	buildFiles  map[string]int
+	entryPoints map[string]int
+}
+
+// Take surveys the files.
+func Take(policy planning.Policy, files git.Tree) Survey {
+	s := Survey{policy: policy, languages: map[string]int{}, topLevel: map[string]int{}, sourceDirs: map[string]int{},
+		testDirs: map[string]int{}, buildFiles: map[string]int{}, entryPoints: map[string]int{}}
+	for _, file := range files {
+		name, base := file.Path, path.Base(file.Path)
+		first, _, nested := strings.Cut(name, "/")
+		if nested {
+			first += "/"
+		}
+		s.topLevel[first]++
+		language := layout.Language(name)
+		switch {
+		case layout.Test(policy, name):
+			if language != "" {
+				s.Tests++
+				s.testDirs[path.Dir(name)]++
+			}
+		case language != "":
+			s.Sources++
+			s.languages[language]++
+			s.sourceDirs[path.Dir(name)]++
+			if slices.Contains([]string{"main", "__main__", "server", "app", "cli"}, strings.TrimSuffix(base, path.Ext(base))) {
+				s.entryPoints[name] = 0
+			}
+		case layout.Harness(policy, name) || base == "go.mod" || base == "Dockerfile":
+			s.buildFiles[name] = 0
+		}
+	}
+	return s
+}
+
+// Write saves the named notes. A note that someone has edited, or that another
+// tool wrote, is kept.
+func (s Survey) Write(store *planning.Store, notes ...string) ([]planning.Written, error) {
+	var written []planning.Written
+	for _, name := range notes {
+		if old, err := store.Read(name); err == nil && !untouched(text.Decode(old)) {
+			written = append(written, planning.Written{Action: "skip edited", Path: name})
+			continue
+		}
+		body := s.note(name)
+		if err := store.Write(name, []byte(body+"\n"+seal(body)+"\n")); err != nil {
+			return written, err
+		}
+		written = append(written, planning.Written{Action: "write", Path: name})
+	}
+	return written, nil
+}
+
+const sealStart = "<!-- zl rewrites this note until you edit it: "
+
+func seal(body string) string { return sealStart + text.Digest(text.Essence(body))[:12] + " -->" }
+
+func untouched(note string) bool {
+	body, _, _ := strings.Cut(note, sealStart)
+	return strings.HasSuffix(strings.TrimSpace(note), seal(body))
+}
+
+func (s Survey) note(name string) string {
+	switch name {
+	case StructureNote:
+		return "# Structure\n" + section("Top level", s.topLevel)
+	case TestingNote:
+		checks := map[string]int{}
+		for name, check := range s.policy.Checks {
+			checks[name+": "+check.Run] = 0
+		}
+		return "# Testing\n" + section("Checks", checks) + section("Folders with tests", s.testDirs)
+	case StackNote:
+		return "# Stack\n" + section("Languages", s.languages) + section("Build files", s.buildFiles)
+	case ArchitectureNote:
+		return "# Architecture\n" + section("Folders with the most source files", s.sourceDirs) + section("Likely entry points", s.entryPoints)
+	}
+	return fmt.Sprintf("# Codebase status\n\n- Source files: %d\n- Test files: %d\n", s.Sources, s.Tests)
+}
+
+// section lists the largest entries. A count of zero is not shown.
+func section(title string, counts map[string]int) string {
+	const most = 40
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	var b strings.Builder
+	fmt.Fprintf(&b, "\n## %s\n\n", title)
+	for _, name := range names[:min(len(names), most)] {
+		b.WriteString("- " + text.Markdown(name))
+		if counts[name] > 0 {
+			fmt.Fprintf(&b, " (%s)", text.Count(counts[name], "file"))
+		}
+		b.WriteString("\n")
+	}
+	if len(names) > most {
+		fmt.Fprintf(&b, "- and %d more\n", len(names)-most)
+	}
+	if len(names) == 0 {
+		b.WriteString("None found.\n")
+	}
+	return b.String()
+}
