@@ -1,0 +1,62 @@
+// Package process runs a shell command and makes sure that nothing it started
+// outlives it.
+package process
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"os/exec"
+	"time"
+
+	"github.com/zl/zl/internal/fault"
+)
+
+// grace is how long a command may take to end after it was asked to.
+const grace = 2 * time.Second
+
+// Job is a command to run. It gets no standard input.
+type Job struct {
+	Dir            string
+	Command        string
+	Env            []string
+	Limit          time.Duration
+	Stdout, Stderr io.Writer
+}
+
+// Exit says how a command ended.
+type Exit struct {
+	Code        int // -1 if a signal ended it
+	Duration    time.Duration
+	TimedOut    bool
+	Interrupted bool
+}
+
+// Run waits for the job to end, to reach its limit, or for ctx to be cancelled.
+func Run(ctx context.Context, job Job) (Exit, error) {
+	limited, cancel := context.WithTimeout(ctx, job.Limit)
+	defer cancel()
+	marker := "ZL_RUN=" + rand.Text()
+	cmd := exec.CommandContext(limited, "sh", "-c", job.Command)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = job.Dir, job.Stdout, job.Stderr
+	cmd.Env = append(job.Env, "PWD="+job.Dir, marker)
+	cmd.WaitDelay = grace
+	cmd.Cancel = func() error { return terminate(cmd.Process) }
+	isolate(cmd)
+	start := time.Now()
+	if err := cmd.Start(); errors.Is(err, exec.ErrNotFound) {
+		return Exit{}, fault.Environment("shell_missing", "checks run in sh, which is not on PATH").Then("install a POSIX shell; on Windows, run zl from Git Bash")
+	} else if err != nil {
+		return Exit{}, err
+	}
+	_ = cmd.Wait() // the exit code says it all
+	exit := Exit{Code: cmd.ProcessState.ExitCode(), Duration: time.Since(start), Interrupted: ctx.Err() != nil}
+	exit.TimedOut = !exit.Interrupted && limited.Err() != nil
+	killGroup(cmd.Process)
+	if exit.TimedOut || exit.Interrupted {
+		// After a normal end, what left the group is a build daemon that is meant to stay.
+		killMarked(marker)
+	}
+	return exit, nil
+}
