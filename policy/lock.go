@@ -1,0 +1,90 @@
+package policy
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"time"
+
+	"github.com/zl/zl/internal/datafile"
+	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/planning"
+)
+
+// LockFile is where the locked policy is kept.
+const LockFile = planning.Dir + "/policies/POLICY_LOCK.json"
+
+const lockVersion = 1
+
+// Lock is a policy that the project has pinned.
+type Lock struct {
+	Version      int       `json:"version"`
+	GeneratedAt  time.Time `json:"generatedAt"`
+	SnapshotHash string    `json:"snapshotHash"`
+	Snapshot     Snapshot  `json:"snapshot"`
+	// Signature is an SSH signature over the hash.
+	Signature string `json:"signature,omitempty"`
+}
+
+// NewLock pins a snapshot.
+func NewLock(snapshot Snapshot, now time.Time) Lock {
+	return Lock{Version: lockVersion, GeneratedAt: now.UTC().Truncate(time.Millisecond), SnapshotHash: snapshot.Hash(), Snapshot: snapshot}
+}
+
+// ReadLock returns the project's lock, or nil if it has none.
+func ReadLock(read func(name string) ([]byte, error)) (*Lock, error) {
+	data, err := read(LockFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	file, err := datafile.Parse(LockFile, data)
+	if err != nil {
+		return nil, err
+	}
+	var lock Lock
+	err = json.Unmarshal([]byte(text.Decode(data)), &lock)
+	const relock = "restore it from git, or have the user run: zl policy lock"
+	switch {
+	case lock.Version > lockVersion:
+		return nil, fault.Failed("newer_format", "%s was written by a newer zl (format %d)", LockFile, lock.Version).Then("upgrade zl")
+	case lock.Version < lockVersion || err != nil:
+		return nil, file.Invalid(nil, "this is not a lock that zl wrote").Then(relock)
+	case lock.Snapshot.Hash() != lock.SnapshotHash:
+		return nil, file.Invalid([]string{"snapshotHash"}, "does not match the snapshot; the lock was edited").Then(relock)
+	}
+	return &lock, nil
+}
+
+// Baseline is the policy that a workflow is held to: the settings and the lock at its start.
+type Baseline struct {
+	Settings Snapshot  `json:"settings"`
+	Lock     *Snapshot `json:"lock,omitempty"`
+}
+
+// Drift lists how the present policy departs from the baseline and from either lock.
+func (b Baseline) Drift(present Baseline) []Difference {
+	drift := Drift(b.Settings, present.Settings)
+	if b.Lock != nil && present.Lock == nil {
+		drift = append(drift, Difference{Path: "lock", Before: `"` + b.Lock.Hash()[:12] + `"`, Loosens: true})
+	}
+	seen := map[string]bool{}
+	for _, d := range drift {
+		seen[d.Path] = true
+	}
+	for _, lock := range []*Snapshot{b.Lock, present.Lock} {
+		if lock == nil {
+			continue
+		}
+		for _, d := range Drift(*lock, present.Settings) {
+			if !seen[d.Path] {
+				seen[d.Path], d.Path = true, "locked "+d.Path
+				drift = append(drift, d)
+			}
+		}
+	}
+	return drift
+}
