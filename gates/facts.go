@@ -1,0 +1,102 @@
+// Package gates turns facts into a verdict. It reads no file, starts no process
+// and asks no clock, so every caller that gathers the same facts gets the same verdict.
+package gates
+
+import (
+	"time"
+
+	"github.com/zl/zl/evidence"
+	"github.com/zl/zl/internal/git"
+	"github.com/zl/zl/planning"
+	"github.com/zl/zl/policy"
+	"github.com/zl/zl/workflow"
+)
+
+// Facts is everything that a verdict depends on.
+type Facts struct {
+	// Workflow is nil when a bare change is judged. Intent is then its only intent.
+	Workflow *workflow.State
+	Intent   string
+	// At is the moment at which a grant must be live: now, or when the workflow completed.
+	At time.Time
+	// Policy is the one in force, with Strict also set by a flag.
+	Policy         policy.Snapshot
+	Drift          []policy.Difference
+	Contradictions []string
+	Breaks         []planning.Break
+	Surveyed       bool
+	Documents      int
+	Privacy        []Finding
+
+	// Change leaves out what zl generated. ChangeDigest is what consent is tied to.
+	Change       []Changed
+	ChangeDigest string
+	// Uncertain says why the change may be larger than Change shows.
+	Uncertain string
+	Large     bool
+	// Superseded says that the content has changed since the workflow completed.
+	Superseded   bool
+	Violations   []Violation
+	Dependencies []string // the changed files whose dependency lists differ
+
+	Checks []Check
+	// Authored holds the present digest of each marked file, or "" if it is gone.
+	Authored       map[string]string
+	HasEvidence    bool
+	UnwrittenFiles []string
+
+	// Grant is the one that the workflow names. Binding is the one whose permissions apply.
+	Grant, Binding *workflow.Grant
+	// Earlier holds the workflows begun under Grant before this one.
+	Earlier []*workflow.State
+	// Unfinished lists the milestone's other workflows that are not complete.
+	Unfinished []string
+	// AwaitingReview lists other completed workflows whose tests findings wait for the user.
+	AwaitingReview []string
+}
+
+// Changed is one file of the change.
+type Changed struct {
+	git.Change
+	// Exempt says that the file was like this before the workflow.
+	Exempt bool
+}
+
+// Violation is a changed file or an added line that a project rule matches.
+type Violation struct {
+	Rule   string
+	Blocks bool
+	Path   string
+	Line   int
+}
+
+// Check is what is known of one declared check.
+type Check struct {
+	Name string
+	Due  bool
+	// Runs holds its runs on the present content, oldest first.
+	Runs []evidence.Run
+	// RanBefore says that it has run on other content.
+	RanBefore bool
+	// HasTests says that it runs tests, and TouchesTests that the change may have altered them.
+	HasTests, TouchesTests bool
+	Replays                map[evidence.ReplayKind]evidence.Replay
+}
+
+// Latest returns the run that decides.
+func (c Check) Latest() (run evidence.Run, found bool) {
+	if len(c.Runs) == 0 {
+		return run, false
+	}
+	return c.Runs[len(c.Runs)-1], true
+}
+
+// Effect returns what the judged work may change.
+func (f *Facts) Effect() workflow.Effect {
+	if f.Workflow == nil {
+		return workflow.ChangesCode
+	}
+	return f.Workflow.Effect()
+}
+
+func (f *Facts) minimum() workflow.Strength { return workflow.Strength(f.Policy.Consent.Minimum) }

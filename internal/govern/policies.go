@@ -1,0 +1,136 @@
+package govern
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/zl/zl/gates"
+	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/policy"
+)
+
+// Policy is a standing requirement on the project.
+type Policy struct {
+	ID          string `json:"id"`
+	Title       string `json:"title"`
+	Description string `json:"description"`
+	Command     string `json:"command"`
+
+	// check returns what breaks the policy, or "". It is nil for a policy that zl has no means to check.
+	check func(context.Context, *Project) (problem string, err error)
+}
+
+// Policies lists the built-in policies.
+func Policies() []Policy {
+	const unchecked = " zl has no means to check this, and reports it as a risk."
+	return []Policy{
+		{"privacy.local_only", "Nothing leaves the machine without leave", "No provider is set up to reach an outside endpoint, unless the settings allow it.", "zl privacy audit", checkPrivacy},
+		{"evidence.citations", "Citations still hold", "Cited text still says what it said." + unchecked, "zl policy check", nil},
+		{"evidence.rag_goldens", "Golden questions are answered", "Known questions find their known answers." + unchecked, "zl policy check", nil},
+		{"trace.matrix", "Requirements are traced", "Each requirement leads to a passing test." + unchecked, "zl policy check", nil},
+		{"graph.freshness", "The code map is current", "The code map matches the code." + unchecked, "zl policy check", nil},
+		{"freshness.preflight", "Indexes are current", "No index is behind the files it was made from." + unchecked, "zl policy check", nil},
+		{"license.no_restricted", "No dependency has a restricted licence", "Every dependency on disk has a licence that the project can use.", "zl license audit", checkLicenses},
+	}
+}
+
+func checkPrivacy(_ context.Context, p *Project) (string, error) {
+	leaks, err := p.AuditPrivacy()
+	if len(leaks) == 0 {
+		return "", err
+	}
+	return fmt.Sprintf("%s:%d %s", leaks[0].Path, leaks[0].Line, leaks[0].Message), err
+}
+
+func checkLicenses(ctx context.Context, p *Project) (string, error) {
+	packages, err := p.AuditLicenses(ctx)
+	var restricted []string
+	for _, l := range packages {
+		if l.Class == "restricted" {
+			restricted = append(restricted, l.Name+" ("+l.License+")")
+		}
+	}
+	return text.Some(restricted), err
+}
+
+// CheckPolicies gives each policy its state.
+func (p *Project) CheckPolicies(ctx context.Context) (gates.Verdict, error) {
+	var states gates.Verdict
+	for _, standing := range Policies() {
+		state := gates.Gate{ID: standing.ID, State: gates.Risk, Detail: "not checked", Findings: []gates.Finding{}}
+		if standing.check != nil {
+			problem, err := standing.check(ctx, p)
+			if err != nil {
+				return nil, err
+			}
+			if state.State, state.Detail = gates.Pass, standing.Title; problem != "" {
+				state.State, state.Blocking, state.Detail, state.Next = gates.Fail, true, text.Line(problem), standing.Command
+			}
+		}
+		states = append(states, state)
+	}
+	return states, nil
+}
+
+// AuditPrivacy audits the providers. The strict flag also asks for the offline lock.
+func (p *Project) AuditPrivacy() ([]policy.Leak, error) {
+	leaks, err := policy.AuditPrivacy(p.Settings, p.Read)
+	if p.Strict && !p.Settings.Policy.Privacy.OfflineLock {
+		leaks = append(leaks, policy.Leak{Path: p.Settings.ProviderFile, Line: 1, Message: "the offline lock is off; zl privacy offline-lock turns it on"})
+	}
+	return leaks, err
+}
+
+// AuditLicenses judges the dependencies on disk.
+func (p *Project) AuditLicenses(ctx context.Context) ([]policy.Licensed, error) {
+	worktree, err := p.Scan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return policy.AuditLicenses(p.Store.Root(), worktree.Files.Paths(), p.Settings.Policy)
+}
+
+// SetOfflineLock turns the offline lock on, or, with the user's consent, off.
+func (p *Project) SetOfflineLock(ctx context.Context, on bool, word Word) (err error) {
+	if !on {
+		if _, err := p.consent(word, "lift the offline lock"); err != nil {
+			return err
+		}
+	}
+	if err := p.Locked(ctx, func() error { return p.Store.SetOfflineLock(on) }); err != nil {
+		return err
+	}
+	p.Settings, err = p.Store.Settings()
+	return err
+}
+
+func (p *Project) snapshot(ctx context.Context) (policy.Snapshot, error) {
+	worktree, err := p.Scan(ctx)
+	return policy.NewSnapshot(p.PresentSettings(worktree.Files), p.Rules), err
+}
+
+// PolicyAndLock returns the present policy, and the lock if there is one.
+func (p *Project) PolicyAndLock(ctx context.Context) (policy.Snapshot, *policy.Lock, error) {
+	lock, err := policy.ReadLock(p.Read)
+	if err != nil {
+		return policy.Snapshot{}, nil, err
+	}
+	snapshot, err := p.snapshot(ctx)
+	return snapshot, lock, err
+}
+
+// LockPolicy pins the present policy, unless the privacy audit finds leaks.
+func (p *Project) LockPolicy(ctx context.Context) (lock policy.Lock, leaks []policy.Leak, err error) {
+	if leaks, err = p.AuditPrivacy(); err != nil || len(leaks) > 0 {
+		return lock, leaks, err
+	}
+	snapshot, err := p.snapshot(ctx)
+	if err != nil {
+		return lock, nil, err
+	}
+	lock = policy.NewLock(snapshot, now())
+	if old, _ := policy.ReadLock(p.Read); old != nil && old.SnapshotHash == lock.SnapshotHash {
+		return *old, nil, nil
+	}
+	return lock, nil, p.Locked(ctx, func() error { return p.Store.WriteJSON(policy.LockFile, lock) })
+}

@@ -1,0 +1,60 @@
+package govern
+
+import (
+	"github.com/zl/zl/gates"
+	"github.com/zl/zl/workflow"
+)
+
+// Report is a verdict as programs read it, from --json and from MCP.
+type Report struct {
+	// Workflow is null for a bare change.
+	Workflow *Summary      `json:"workflow"`
+	Eligible bool          `json:"eligible"`
+	Gates    gates.Verdict `json:"gates"`
+	Runs     []RunSummary  `json:"runs,omitzero"`
+}
+
+// Summary names a workflow.
+type Summary struct {
+	ID      string          `json:"id"`
+	Kind    string          `json:"kind"`
+	Status  workflow.Status `json:"status"`
+	Intent  string          `json:"intent"`
+	Request string          `json:"request"`
+}
+
+// RunSummary is one run of a Report.
+type RunSummary struct {
+	Check    string `json:"check"`
+	Command  string `json:"command"`
+	OK       bool   `json:"ok"`
+	ExitCode int    `json:"exitCode"`
+	Passed   int    `json:"passed"`
+	Failed   int    `json:"failed"`
+	Skipped  int    `json:"skipped"`
+	Cached   bool   `json:"cached"`
+}
+
+// Summarise names a workflow.
+func Summarise(w *workflow.State) Summary {
+	return Summary{w.ID, w.Kind, w.Status, w.Intent, w.Request}
+}
+
+// Report returns the verdict for programs.
+func (j *Judgement) Report() Report {
+	report := Report{Eligible: j.Verdict.Eligible(), Gates: j.Verdict}
+	if j.Workflow != nil {
+		report.Workflow = new(Summarise(&j.Workflow.State))
+	}
+	return report
+}
+
+// Report returns the verdict with its runs.
+func (c *Checked) Report() Report {
+	report := c.Judgement.Report()
+	report.Runs = []RunSummary{}
+	for _, run := range c.Runs {
+		report.Runs = append(report.Runs, RunSummary{run.Check, run.Command, run.OK(), run.ExitCode, run.Passed, run.Failed, run.Skipped, run.Cached})
+	}
+	return report
+}

@@ -1,0 +1,48 @@
+package workflow
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/zl/zl/internal/text"
+)
+
+// AuthoredGates lists the gates for which a written file can be marked.
+func AuthoredGates() []string { return []string{"plan", "implementation", "verification"} }
+
+// AuthoredFile is the usual place of the file for such a gate.
+func (s *State) AuthoredFile(gate string) string {
+	return s.Dir() + "/" + strings.ToUpper(gate) + ".md"
+}
+
+// Title is the heading of that file.
+func (s *State) Title(gate string) string {
+	return "# " + strings.ToUpper(gate[:1]) + gate[1:] + ": " + s.ID + "\n"
+}
+
+// Template is what that file holds before anyone has written in it.
+func (s *State) Template(gate string) string {
+	hint := "What was checked, how, and what was found."
+	if gate == "plan" && s.Kind == "debug" {
+		hint = "The cause, the evidence for it, and the fix that it calls for."
+	} else if gate == "plan" {
+		hint = "What will be done, in which order, and how each step will be checked."
+	}
+	return s.Title(gate) + "\nStatus: pending\n\n<!-- " + hint + " -->\n\n- TBD\n"
+}
+
+// Substantial reports whether an authored file says more than a template does.
+func Substantial(content, id string) bool {
+	scaffolding := regexp.MustCompile(`(?im)<!--(?s:.*?)-->|^\s*#.*$|^.*\n[=]{3,}\s*$|\b(status|evidence type|workflow)\W*:\W*[\w-]*|\bevidence:`)
+	words := strings.FieldsFunc(strings.ToLower(scaffolding.ReplaceAllString(strings.ReplaceAll(content, id, ""), " ")), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		return len(word) > 1 && !slices.Contains([]string{"tbd", "todo", "xxx", "done", "ok", "complete", "completed", "passed", "planned"}, word)
+	})
+}
+
+// TextDigest pins what an authored file says, whatever its formatting, ticked boxes or status line.
+func TextDigest(content string) string {
+	return text.Digest(text.Essence(regexp.MustCompile(`(?i)\bstatus[*_]*:[*_ ]*[\w-]+`).ReplaceAllString(content, "")))
+}

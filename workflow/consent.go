@@ -1,0 +1,33 @@
+package workflow
+
+import "slices"
+
+// Strength says how well it is attested that consent came from the user.
+type Strength string
+
+// The strengths, from the weakest.
+const (
+	// Asserted consent rests on a flag that says the user asked.
+	Asserted Strength = "asserted"
+	// Quoted consent rests on a message that a prompt hook captured.
+	Quoted Strength = "quoted"
+	// Observed consent was typed at a terminal, or sent as a literal zl message.
+	Observed Strength = "observed"
+	// Signed consent carries an SSH signature by an allowed signer.
+	Signed Strength = "signed"
+)
+
+// Meets reports whether s is at least as strong as minimum.
+func (s Strength) Meets(minimum Strength) bool {
+	order := []Strength{Asserted, Quoted, Observed, Signed}
+	return slices.Index(order, s) >= max(slices.Index(order, minimum), 0)
+}
+
+// Consent is the user's word on something.
+type Consent struct {
+	Strength  Strength `json:"strength"`
+	Text      string   `json:"text,omitempty"`
+	MessageID string   `json:"messageId,omitempty"`
+	// Signature is an armoured SSH signature over the statement of what was agreed to.
+	Signature string `json:"signature,omitempty"`
+}

@@ -1,0 +1,51 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/zl/zl/internal/text"
+)
+
+// Describe says in a few words what an event holds.
+func Describe(event Event) string {
+	switch e := event.(type) {
+	case *Started:
+		return fmt.Sprintf("%s, intent %s: %s", e.Kind, e.Intent, e.Request)
+	case *Seen:
+		return text.Count(len(e.Change)-len(e.Generated), "file") + " changed"
+	case *Amended:
+		return strings.TrimSpace(e.Intent + " " + strings.Join(e.Allow, ", ") + " " + e.Consent.String())
+	case *Marked:
+		return e.Gate + " " + e.Path
+	case *Decided:
+		return fmt.Sprintf("%d confirmed, %d open, %d contradictory", len(e.Confirmed), len(e.OpenQuestions), len(e.Contradictions))
+	case *Accepted:
+		return e.Consent.String()
+	case *Waived:
+		return fmt.Sprintf("%s, %s: %s %s", e.Gate, text.Count(len(e.Findings), "finding"), e.Reason, e.Consent)
+	case *Allowed:
+		return e.Permission + " " + e.Consent.String()
+	case *Ran:
+		return summarise(e.Run)
+	case *Replayed:
+		return fmt.Sprintf("%s of %s: %s", e.Kind, e.Check, cmp.Or(e.Inconclusive, fmt.Sprintf("%d failing", len(e.Failures))))
+	case *Recorded:
+		return strings.TrimSpace(e.Summary + " " + e.Command + " " + e.outcome())
+	case *Blocked:
+		return e.Reason
+	case *Abandoned:
+		return strings.TrimSpace(e.Reason + " " + e.Consent.String())
+	case *Completed:
+		return "with " + text.Count(len(e.Risks), "risk")
+	}
+	return ""
+}
+
+func (c Consent) String() string {
+	if c.Text == "" {
+		return "(" + string(c.Strength) + ")"
+	}
+	return fmt.Sprintf("%q (%s)", c.Text, c.Strength)
+}

@@ -1,0 +1,236 @@
+package workflow
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/planning"
+)
+
+const (
+	workflowsDir = planning.Dir + "/workflows"
+	stateView    = "WORKFLOW_STATE.json"
+	viewVersion  = 1
+)
+
+// Workflow is a workflow's state together with the ledger it comes from.
+type Workflow struct {
+	State
+	History []Entry
+
+	store  *planning.Store
+	ledger *planning.Ledger
+}
+
+// Entry is an event with its place in the ledger.
+type Entry struct {
+	Seq   int       `json:"seq"`
+	At    time.Time `json:"at"`
+	Type  string    `json:"type"`
+	Event Event     `json:"data"`
+}
+
+// NewID makes an id from words that describe the work.
+func NewID(words string) string {
+	return strings.TrimPrefix(text.Slug(words, 48)+"-"+strings.ToLower(rand.Text()[:6]), "-")
+}
+
+// CheckID refuses an id that could not be the name of a folder everywhere.
+func CheckID(id string) error {
+	odd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && !strings.ContainsRune("-_.", r)
+	}
+	if id == "" || len(id) > 230 || strings.ContainsFunc(id, odd) || strings.ContainsAny(id[:1], ".-") || strings.HasSuffix(id, ".") {
+		return fault.Usage("%q is not a valid id; use letters, digits, - _ and ., starting with a letter or digit", id)
+	}
+	return nil
+}
+
+// Create returns a workflow that is stored once it is saved.
+func Create(store *planning.Store, id string, start *Started, at time.Time) (*Workflow, error) {
+	if err := CheckID(id); err != nil {
+		return nil, err
+	}
+	w := &Workflow{State: State{ID: id}, store: store}
+	if store.Exists(w.Dir()) || store.Exists(w.EvidenceFile()) {
+		return nil, fault.Failed("id_taken", "the id %s has been used, and an id is never reused", id).Then("leave --id out, or go on with that workflow: zl workflow switch %s", id)
+	}
+	w.ledger = store.NewLedger(w.Dir(), stateView)
+	return w, w.Add(at, start)
+}
+
+// Open reads a workflow.
+func Open(store *planning.Store, id string) (*Workflow, error) {
+	if err := CheckID(id); err != nil {
+		return nil, err
+	}
+	w := &Workflow{State: State{ID: id}, store: store}
+	var err error
+	if w.ledger, err = store.ReadLedger(w.Dir(), stateView); errors.Is(err, fs.ErrNotExist) {
+		return nil, missing("workflow", id, IDs(store)).Then("zl workflow list")
+	} else if err != nil {
+		return nil, err
+	}
+	for _, line := range w.ledger.Events {
+		event, err := decode(w.ledger, line, EventTypes())
+		if err != nil {
+			return nil, err
+		}
+		if err := w.Apply(event, line.At); err != nil {
+			w.ledger.BreakAt(line, "the event cannot follow the ones before it")
+		}
+		w.History = append(w.History, Entry{line.Seq, line.At, line.Type, event})
+	}
+	return w, nil
+}
+
+func decode[E any](ledger *planning.Ledger, line planning.Event, types map[string]E) (E, error) {
+	event, known := types[line.Type]
+	if !known {
+		return event, ledger.Unreadable(line, "unknown event type "+text.Line(line.Type)+"; a newer zl may have written it")
+	}
+	if err := json.Unmarshal(line.Data, event); err != nil {
+		return event, ledger.Unreadable(line, "not a "+line.Type+" event: "+err.Error())
+	}
+	return event, nil
+}
+
+func missing(what, id string, known []string) *fault.Error {
+	err := fault.Failed(what+"_missing", "there is no %s %s", what, id)
+	if nearest := text.Nearest(id, known); nearest != "" && nearest != id {
+		err.Message += "; did you mean " + nearest + "?"
+	}
+	return err
+}
+
+// IDs lists the folders that may hold workflows.
+func IDs(store *planning.Store) []string { return folders(store, workflowsDir) }
+
+func folders(store *planning.Store, dir string) []string {
+	entries, _ := os.ReadDir(store.Path(dir)) // no folder, no workflows
+	var names []string
+	for _, entry := range entries {
+		if entry.IsDir() && CheckID(entry.Name()) == nil {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+// Find reads the workflows whose ledger mentions word in any letter case, oldest
+// first. The empty word finds all.
+func Find(store *planning.Store, word string) ([]*Workflow, error) {
+	var found []*Workflow
+	for _, id := range IDs(store) {
+		data, err := store.Read(workflowsDir + "/" + id + "/events.jsonl")
+		if errors.Is(err, fs.ErrNotExist) || err == nil && word != "" && !bytes.Contains(bytes.ToLower(data), bytes.ToLower([]byte(word))) {
+			continue
+		}
+		w, err := Open(store, id)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, w)
+	}
+	slices.SortStableFunc(found, func(a, b *Workflow) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	return found, nil
+}
+
+// Latest returns the id of the workflow that was worked on last, or "". Each
+// ledger is read only as far as needed to tell.
+func Latest(store *planning.Store) string {
+	var latest string
+	var newest time.Time
+	for _, id := range IDs(store) {
+		data, _ := store.Read(workflowsDir + "/" + id + "/events.jsonl") // a folder without one is no workflow
+		for _, line := range slices.Backward(bytes.Split(bytes.TrimSpace(data), []byte("\n"))) {
+			var event struct {
+				At   time.Time
+				Type string
+			}
+			if len(line) > 0 && json.Unmarshal(line, &event) != nil {
+				return id // opening it will say what is wrong
+			}
+			if event.Type == (*Waived)(nil).eventType() {
+				continue // a review may come long after the work
+			}
+			if event.At.After(newest) {
+				latest, newest = id, event.At
+			}
+			break
+		}
+	}
+	return latest
+}
+
+// Break returns where the chain stops being whole, or nil.
+func (w *Workflow) Break() *planning.Break { return w.ledger.Break }
+
+// Add applies events and appends them to the ledger in memory. A broken chain
+// takes no event but the one that abandons it.
+func (w *Workflow) Add(at time.Time, events ...Event) error {
+	for _, event := range events {
+		if _, abandons := event.(*Abandoned); w.Break() != nil && !abandons {
+			return broken(w.Break(), w.Dir())
+		}
+		if err := w.Apply(event, at.UTC().Truncate(time.Millisecond)); err != nil {
+			return err
+		}
+		line, err := w.ledger.Add(event.eventType(), at, event)
+		if err != nil {
+			return err
+		}
+		w.History = append(w.History, Entry{line.Seq, line.At, line.Type, event})
+	}
+	return nil
+}
+
+func broken(b *planning.Break, dir string) error {
+	return fault.Failed("broken_chain", "%s:%d: %s, so the integrity gate fails and nothing more is recorded", b.Path, b.Line, b.Problem).
+		Then("undo the edit, or restore the folder %s from git", dir)
+}
+
+// View is WORKFLOW_STATE.json. zl reads only LastEvent back from it.
+type View struct {
+	Version              int               `json:"version"`
+	ID                   string            `json:"id"`
+	Workflow             string            `json:"workflow"`
+	Request              string            `json:"request"`
+	RequestIntent        string            `json:"requestIntent"`
+	Status               Status            `json:"status"`
+	CreatedAt            time.Time         `json:"createdAt"`
+	UpdatedAt            time.Time         `json:"updatedAt"`
+	CompletedAt          time.Time         `json:"completedAt,omitzero"`
+	Milestone            string            `json:"milestone,omitempty"`
+	AuthorizationRef     string            `json:"authorizationRef,omitempty"`
+	ContractDigest       string            `json:"contractDigest,omitempty"`
+	AllowedPaths         []string          `json:"allowedPaths,omitempty"`
+	RequestAuthorization *Consent          `json:"requestAuthorization"`
+	UserAcceptance       *Consent          `json:"userAcceptance"`
+	Decisions            *Decided          `json:"decisions"`
+	ManualGates          map[string]Marked `json:"manualGates"`
+	LastEvent            planning.Head     `json:"lastEvent"`
+}
+
+// Save stores the ledger and then brings its views up to date. The caller holds the write lock.
+func (w *Workflow) Save() error {
+	view := View{viewVersion, w.ID, w.Kind, w.Request, w.Intent, w.Status, w.CreatedAt, w.UpdatedAt, w.CompletedAt, w.Milestone, w.Grant,
+		w.ContractDigest, w.Allow, w.Authorization, w.AcceptedInAdvance, w.Decisions, w.Marks, w.ledger.Head()}
+	if n := len(w.Acceptances); n > 0 {
+		view.UserAcceptance = &w.Acceptances[n-1].Consent
+	}
+	if err := w.ledger.Save(view); err != nil || len(w.Records) == 0 {
+		return err
+	}
+	return w.writeEvidence()
+}
