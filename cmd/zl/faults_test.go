@@ -1,0 +1,163 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+// repository is a scratch project for tests that need more control over processes than a script has.
+type repository struct {
+	*testing.T
+	dir string
+	env []string
+}
+
+func newRepository(t *testing.T, project string) repository {
+	t.Helper()
+	t.Parallel()
+	r := repository{t, filepath.Join(t.TempDir(), "shop"), append(environment(t, t.TempDir()), "TMPDIR="+t.TempDir())}
+	archive, err := txtar.ParseFile("testdata/projects/" + project + ".txtar")
+	if err == nil {
+		err = txtar.Write(archive, r.dir)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.sh("git init -q -b main && zl init && git add -A && git commit -q -m start")
+	return r
+}
+
+func (r repository) command(script string) *exec.Cmd {
+	cmd := exec.CommandContext(r.Context(), "sh", "-c", script)
+	cmd.Dir, cmd.Env = r.dir, r.env
+	return cmd
+}
+
+func (r repository) sh(script string) string {
+	r.Helper()
+	out, err := r.command(script).CombinedOutput()
+	if err != nil {
+		r.Fatalf("%s: %v\n%s", script, err, out)
+	}
+	return string(out)
+}
+
+func (r repository) expect(output string, wanted ...string) {
+	r.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(output, want) {
+			r.Errorf("%q is not in:\n%s", want, output)
+		}
+	}
+}
+
+func (r repository) eventually(what string, holds func() bool) {
+	r.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			r.Fatalf("still waiting until %s", what)
+		}
+	}
+}
+
+const startFix = "zl debug 'the limit' --intent fix --source user-message --id w"
+
+func TestL01ManyWritersLoseNothing(t *testing.T) {
+	r := newRepository(t, "shell")
+	r.sh(startFix)
+	var writers sync.WaitGroup
+	for range 32 {
+		writers.Go(func() {
+			if out, err := r.command("zl evidence record 'the same summary'").CombinedOutput(); err != nil {
+				t.Errorf("%v\n%s", err, out)
+			}
+		})
+	}
+	writers.Wait()
+	r.expect(r.sh("zl evidence status; zl gate-check; grep -c Writeback .planning/issues/w.md"), "records 32\n", "PASS integrity", "\n1\n")
+}
+
+func TestL02KilledWritersLoseNothing(t *testing.T) {
+	r := newRepository(t, "shell")
+	r.sh(startFix)
+	began := time.Now()
+	r.sh("zl evidence record first")
+	usual, random := time.Since(began), rand.New(rand.NewPCG(1, 2))
+	var acknowledged []string
+	for i := range 60 {
+		mark := fmt.Sprintf("mark-%d-of-many", i)
+		cmd := r.command("exec zl " + []string{"evidence record ", "workflow decisions --confirmed ", "workflow block --reason ", "debug --id "}[i%4] + mark)
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(time.Duration(random.Int64N(int64(usual * 3 / 2))))
+		_ = cmd.Process.Kill()
+		if cmd.Wait() == nil {
+			acknowledged = append(acknowledged, mark)
+		}
+		r.expect(r.sh("zl evidence record next && zl gate-check; true"), "PASS integrity", "PASS evidence", "PASS writeback")
+	}
+	r.expect(r.sh("zl workflow list && cat .planning/workflows/*/events.jsonl"), acknowledged...)
+	if status := r.sh("git status --porcelain -uall"); strings.Contains(status, ".zl-") {
+		t.Errorf("a draft is visible to git:\n%s", status)
+	}
+}
+
+// A limit on file size fails a write half way, as a full disk does.
+func TestL02FailedWriteKeepsTheOldState(t *testing.T) {
+	r := newRepository(t, "shell")
+	r.sh(startFix)
+	before := r.sh("cat .planning/workflows/w/*")
+	r.expect(r.sh(`(trap '' XFSZ; ulimit -f 1; zl evidence record lost 2>&1); echo exit $?`), "exit 3")
+	if after := r.sh("cat .planning/workflows/w/*"); after != before {
+		t.Errorf("the record changed:\n%s", after)
+	}
+	r.expect(r.sh("zl evidence record kept && zl evidence status"), "records 1")
+}
+
+func TestL10NothingOutlivesACheck(t *testing.T) {
+	for name, test := range map[string]struct{ timeout, want string }{"interrupt": {"10m", "interrupted"}, "timeout": {"2s", "timed out after 2s"}} {
+		t.Run(name, func(t *testing.T) {
+			r := newRepository(t, "shell")
+			r.sh(`cat > run-tests.sh <<'END'
+trap '' TERM INT
+sleep 600 & echo $! > ../child
+if [ -d /proc/self ] && command -v setsid; then setsid sleep 600 & else sleep 600 & fi; echo $! > ../escaped.new; mv ../escaped.new ../escaped
+wait
+END
+echo '    timeout: ` + test.timeout + `' >> project.manifest.yml && git commit -qam slow && ` + startFix)
+			cmd := r.command("exec zl check")
+			if err := cmd.Start(); err != nil {
+				t.Fatal(err)
+			}
+			r.eventually("the check has started", func() bool { return r.command("test -e ../escaped").Run() == nil })
+			if name == "interrupt" {
+				_ = cmd.Process.Signal(os.Interrupt)
+			}
+			if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 1 {
+				t.Errorf("zl check ended with %v", cmd.ProcessState)
+			}
+			for _, field := range strings.Fields(r.sh("cat ../child ../escaped")) {
+				pid, _ := strconv.Atoi(field)
+				r.eventually("process "+field+" has ended", func() bool {
+					state, _ := os.ReadFile("/proc/" + field + "/stat")
+					return syscall.Kill(pid, 0) != nil || strings.Contains(string(state), ") Z ")
+				})
+			}
+			r.expect(r.sh("zl gate-check; true"), "FAIL verification test failed: "+test.want)
+		})
+	}
+}

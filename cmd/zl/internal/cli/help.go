@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/urfave/cli/v3"
+)
+
+// release is set by the linker in a release build.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" && info.Main.Version != "(devel)" {
+		return cmp.Or(info.Main.Version, "0.1.0-dev")
+	}
+	return cmp.Or(release, "0.1.0-dev")
+}
+
+const everyday = `
+Every day:
+  zl init	set zl up in this repository
+  zl debug "REQUEST" --intent fix	start a fix
+  zl check	run the checks and replays that are due, and judge
+  zl workflow complete	accept the result and finish
+  zl completion-check	say whether the work is done, for CI
+  zl next	say what to do now
+`
+
+// flagUsage returns a flag's spelling with its placeholder, and what it does.
+func flagUsage(flag cli.Flag) (spelling, usage string) {
+	documented, _ := flag.(cli.DocGenerationFlag)
+	spelling, usage = "--"+flag.Names()[0], documented.GetUsage()
+	if parts := strings.SplitN(usage, "`", 3); len(parts) == 3 {
+		spelling, usage = spelling+" "+parts[1], strings.Join(parts, "")
+	}
+	if aliases := flag.Names()[1:]; len(aliases) > 0 {
+		usage += " (also --" + strings.Join(aliases, ", --") + ")"
+	}
+	return spelling, usage
+}
+
+func (c command) usage(path []string) string {
+	words := append([]string{"zl"}, path...)
+	if len(c.sub) > 0 {
+		words = append(words, "COMMAND")
+	}
+	return strings.TrimSpace(strings.Join(append(words, "[flags]", c.args), " "))
+}
+
+func (c command) firstExample() string {
+	if c.example == "" && len(c.sub) > 0 {
+		return c.sub[0].firstExample()
+	}
+	return c.example
+}
+
+func help(c command, path []string) string {
+	var b strings.Builder
+	w := tabwriter.NewWriter(&b, 0, 0, 3, ' ', 0)
+	fmt.Fprintf(w, "%s.\n", c.summary)
+	if c.about != "" {
+		fmt.Fprintf(w, "\n%s\n", c.about)
+	}
+	fmt.Fprintf(w, "\nUsage:\n  %s\n", c.usage(path))
+	if c.alias != "" {
+		fmt.Fprintf(w, "  %s\n", c.usage([]string{c.alias}))
+	}
+	if len(path) == 0 {
+		fmt.Fprint(w, everyday)
+	}
+	if len(c.sub) > 0 {
+		fmt.Fprint(w, "\nCommands:\n")
+	}
+	for _, sub := range c.sub {
+		fmt.Fprintf(w, "  %s\t%s\n", sub.name, sub.summary)
+	}
+	fmt.Fprint(w, "\nFlags:\n")
+	for _, flag := range c.allFlags() {
+		spelling, usage := flagUsage(flag)
+		fmt.Fprintf(w, "  %s\t%s\n", spelling, usage)
+	}
+	fmt.Fprintf(w, "\nExample:\n  %s\n", c.firstExample())
+	_ = w.Flush() // a strings.Builder does not fail
+	return b.String()
+}
