@@ -1,0 +1,9 @@
+#!/bin/sh
+# Prints zl's costs as ratios to a reference measured in the same run. Arguments name the benchmarks to run.
+set -eu
+cd "$(dirname "$0")/.."
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+go build -o "$work/bin/zl" ./cmd/zl
+go build -o "$work/bench" ./scripts/internal/bench
+PATH=$work/bin:$PATH "$work/bench" "$work" "$@"
