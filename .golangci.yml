@@ -37,7 +37,7 @@ linters:
           files: ["**/planning/*.go", "**/schemas/*.go", "**/policy/*.go", "**/evidence/**"]
           deny: [{ pkg: github.com/zl/zl/workflow }, { pkg: github.com/zl/zl/gates }]
         below-govern:
-          files: ["**/planning/*.go", "**/schemas/*.go", "**/policy/*.go", "**/evidence/**", "**/workflow/*.go", "**/gates/*.go"]
+          files: ["**/planning/*.go", "**/schemas/*.go", "**/policy/*.go", "**/evidence/**", "**/workflow/*.go", "**/gates/*.go", "**/runtimepacks/*.go"]
           deny: [{ pkg: github.com/zl/zl/internal/govern }]
         pure:
           files: ["**/gates/*.go"]

@@ -31,6 +31,8 @@ type Situation struct {
 	// Reasons holds each rule's own words, by its name.
 	Reasons map[string]string
 	Bounds  Bounds
+	// Governed says that a workflow or a grant is in force.
+	Governed bool
 	// Widen says how the user can widen the bounds.
 	Widen string
 	// Denial says why a permission is withheld, or returns "".
@@ -96,6 +98,9 @@ func (in Situation) run(words []string, consider func(Decision)) {
 	c := newCall(words)
 	if c.is("zl hook", "zl-hook", "zhulong hook") && !c.has("--help") {
 		consider(Decision{block, "zl hook is for the runtime to call; a message that the user did not type is no consent", "ask the user"})
+	}
+	if in.Governed && c.is("zl runtime uninstall", "zl runtime-uninstall", "zl-runtime-uninstall", "zl git-hooks uninstall") && !c.has("--help", "--dry-run") {
+		consider(Decision{block, "zl's hooks stay while a workflow or a grant is in force", "ask the user to run it at their own terminal"})
 	}
 	for _, permission := range c.permissions() {
 		in.permit(permission, consider)

@@ -28,6 +28,8 @@ type Consent struct {
 	Strength  Strength `json:"strength"`
 	Text      string   `json:"text,omitempty"`
 	MessageID string   `json:"messageId,omitempty"`
+	// MessageDigest is the SHA-256 of the captured message that quoted consent rests on.
+	MessageDigest string `json:"messageDigest,omitempty"`
 	// Signature is an armoured SSH signature over the statement of what was agreed to.
 	Signature string `json:"signature,omitempty"`
 }

@@ -57,10 +57,15 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 		// passes GATE [PATTERN] requires that GATE passes, whatever the others do.
 		"passes":   must(func(ts *testscript.TestScript, args []string) { verdict(ts, "any", "PASS", args) }),
 		"eligible": must(func(ts *testscript.TestScript, _ []string) { verdict(ts, "0", "completion", []string{"eligible"}) }),
-		"capture":  must(capture),
-		"json":     must(jsonField),
-		"stored":   must(validateStored),
-		"digest":   must(digestTree),
+		// hook EVENT [FIELDS] sends Claude Code's hook a payload with those JSON fields, and typed TEXT a prompt.
+		"hook": must(hook),
+		"typed": must(func(ts *testscript.TestScript, args []string) {
+			hook(ts, []string{"prompt", `"prompt": ` + strconv.Quote(args[0])})
+		}),
+		"capture": must(capture),
+		"json":    must(jsonField),
+		"stored":  must(validateStored),
+		"digest":  must(digestTree),
 	}
 }
 
@@ -202,4 +207,10 @@ func digestTree(ts *testscript.TestScript, args []string) {
 		ts.Fatalf("%v changed", args[1:])
 	}
 	ts.Setenv(args[0], text.Digest(parts...))
+}
+
+func hook(ts *testscript.TestScript, args []string) {
+	fields := append([]string{`"session_id": "s"`, `"cwd": ` + strconv.Quote(ts.MkAbs("."))}, args[1:]...)
+	ts.Setenv("PAYLOAD", "{"+strings.Join(fields, ", ")+"}")
+	ts.Check(ts.Exec("sh", "-c", `printf %s "$PAYLOAD" | zl hook claude-code `+args[0]))
 }

@@ -54,6 +54,22 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	return r, nil
 }
 
+// Peek is Open without starting git, for a caller that needs only Branch and Ignored.
+func Peek(ctx context.Context, dir string) *Repo {
+	r := &Repo{Dir: dir}
+	for top := dir; r.gitDir == "" && filepath.Dir(top) != top; top = filepath.Dir(top) {
+		if exists(filepath.Join(top, ".git", "HEAD")) {
+			r.gitDir = filepath.Join(top, ".git")
+		} else if link, err := os.ReadFile(filepath.Join(top, ".git")); err == nil { // a linked worktree or a submodule
+			if r.gitDir = strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")); !filepath.IsAbs(r.gitDir) {
+				r.gitDir = filepath.Join(top, r.gitDir)
+			}
+		}
+	}
+	r.Branch = r.currentBranch(ctx)
+	return r
+}
+
 func (r *Repo) currentBranch(ctx context.Context) string {
 	head, err := os.ReadFile(filepath.Join(r.gitDir, "HEAD"))
 	name, attached := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
@@ -90,6 +106,8 @@ type call struct {
 	dir   string
 	env   []string
 	stdin string
+	// asConfigured leaves the repository's settings in force.
+	asConfigured bool
 }
 
 func (r *Repo) run(ctx context.Context, args ...string) (string, error) {
@@ -100,6 +118,9 @@ func (c call) run(ctx context.Context, args ...string) (string, error) {
 	// A repository's settings must not be able to hide an edit from zl.
 	settings := []string{"-c", "core.fsmonitor=false", "-c", "core.trustctime=true", "-c", "core.checkStat=default",
 		"-c", "core.ignoreStat=false", "-c", "core.hooksPath=" + os.DevNull}
+	if c.asConfigured {
+		settings = nil
+	}
 	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
 	cmd.Dir = c.dir
 	cmd.Env = slices.Concat(Environ(), []string{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1", "GIT_NO_LAZY_FETCH=1", "LC_ALL=C"}, c.env)
@@ -124,4 +145,10 @@ func records(out string) []string {
 		return nil
 	}
 	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00")
+}
+
+// HooksDir returns the folder in which git looks for hooks.
+func (r *Repo) HooksDir(ctx context.Context) (string, error) {
+	out, err := call{dir: r.Top, asConfigured: true}.run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
+	return strings.TrimSuffix(out, "\n"), err
 }

@@ -129,7 +129,7 @@ func (r *Repo) hashFiles(ctx context.Context, index Tree, paths []string) ([]Fil
 	}
 	inScratch := func(stdin string, args ...string) (string, error) {
 		settings := []string{"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "core.safecrlf=false"}
-		return call{r.Top, []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}, stdin}.run(ctx, append(settings, args...)...)
+		return call{dir: r.Top, env: []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}, stdin: stdin}.run(ctx, append(settings, args...)...)
 	}
 	if seed.Len() > 0 {
 		if _, err := inScratch(seed.String(), "update-index", "-z", "--index-info"); err != nil {
@@ -183,9 +183,9 @@ func (r *Repo) Listing(ctx context.Context) (files, ignored []string, err error)
 	return records(listed), records(hidden), err
 }
 
-// Ignored reports whether git's ignore rules cover path.
-func (r *Repo) Ignored(ctx context.Context, name string) bool {
-	_, err := r.run(ctx, "check-ignore", "-q", "--no-index", "--", name)
+// Ignored reports whether git's ignore rules cover any of the paths.
+func (r *Repo) Ignored(ctx context.Context, names ...string) bool {
+	_, err := r.run(ctx, append([]string{"check-ignore", "--no-index", "--"}, names...)...)
 	return err == nil
 }
 

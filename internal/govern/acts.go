@@ -81,8 +81,8 @@ func one(event workflow.Event, err error) ([]workflow.Event, error) {
 }
 
 // consentIn weighs the user's word on an act of a workflow.
-func (p *Project) consentIn(j *Judgement, word Word, what string) (workflow.Consent, error) {
-	consent, err := p.consent(word, what)
+func (p *Project) consentIn(j *Judgement, word Word, about subject) (workflow.Consent, error) {
+	consent, err := p.consent(word, about)
 	return consent, cmp.Or(err, sufficient(consent, j.Facts.Policy.Consent.Minimum))
 }
 
@@ -97,7 +97,7 @@ func (p *Project) Amend(ctx context.Context, id, intent string, allow []string, 
 		if effect := w.Spec().EffectOf(intent); intent != "" && w.Effect() == workflow.ChangesCode && effect != workflow.ChangesCode {
 			return nil, fault.Failed("cannot_narrow", "amend only widens a workflow, and %s is narrower than %s", intent, w.Intent).Then("zl workflow abandon")
 		}
-		consent, err := p.consent(word, "widen a workflow")
+		consent, err := p.consent(word, subject{act: "widen a workflow"})
 		return one(&workflow.Amended{Intent: intent, Allow: allow, Consent: consent}, err)
 	})
 }
@@ -187,6 +187,17 @@ func sameAsShown(j, shown *Judgement) error {
 	return nil
 }
 
+// result identifies what there is to accept: the change and, where no code changes, what was written.
+func (j *Judgement) result() string {
+	parts := []string{j.Workflow.ID, j.Facts.ChangeDigest}
+	for _, gate := range workflow.AuthoredGates() {
+		if j.Workflow.Effect() != workflow.ChangesCode {
+			parts = append(parts, j.Workflow.Marks[gate].Digest)
+		}
+	}
+	return text.Digest(parts...)
+}
+
 // Accept records the user's yes to the present result. shown is the verdict that they answered, if zl asked.
 func (p *Project) Accept(ctx context.Context, id string, word Word, shown *Judgement) (*Judgement, error) {
 	return p.record(ctx, id, func(j *Judgement) ([]workflow.Event, error) {
@@ -198,7 +209,7 @@ func (p *Project) Accept(ctx context.Context, id string, word Word, shown *Judge
 			accepted.Authored[gate] = mark.Digest
 		}
 		var err error
-		accepted.Consent, err = p.consentIn(j, word, "accept a result")
+		accepted.Consent, err = p.consentIn(j, word, subject{act: "accept a result", literal: "zl accept", result: j.result()})
 		return one(accepted, cmp.Or(err, sameAsShown(j, shown)))
 	})
 }
@@ -225,7 +236,7 @@ func (p *Project) Waive(ctx context.Context, id string, waiver Waiver) (*Judgeme
 			return nil, fault.Failed("nothing_to_waive", "the %s gate has no open finding, and a waiver covers only findings that exist", waiver.Gate).Then("zl workflow status")
 		}
 		var err error
-		waived.Consent, err = p.consentIn(j, waiver.Word, "waive a gate")
+		waived.Consent, err = p.consentIn(j, waiver.Word, subject{act: "waive a gate", literal: "zl waive " + waiver.Gate + " REASON", mustObserve: true})
 		return one(waived, cmp.Or(err, sameAsShown(j, waiver.Shown)))
 	})
 }
@@ -238,7 +249,7 @@ func (p *Project) Block(ctx context.Context, id, reason string) (*Judgement, err
 // Abandon ends a workflow unfinished, with the user's consent.
 func (p *Project) Abandon(ctx context.Context, id, reason string, word Word) (*Judgement, error) {
 	return p.record(ctx, id, func(j *Judgement) ([]workflow.Event, error) {
-		consent, err := p.consent(word, "abandon a workflow")
+		consent, err := p.consent(word, subject{act: "abandon a workflow"})
 		if err == nil && !j.Workflow.Ended() {
 			p.removeUnusedTemplates(j.Workflow)
 		}

@@ -16,25 +16,60 @@ type Word struct {
 	// Relayed says that the caller passes on a message of the user's.
 	Relayed bool
 	// Observed says that zl saw the user give it.
-	Observed  bool
-	Text      string
-	MessageID string
+	Observed bool
+	Text     string
+	// Summarised says that Text describes the work, and is not offered as a quotation.
+	Summarised bool
+	MessageID  string
 }
 
 // Given reports whether there is any claim of consent.
 func (w Word) Given() bool { return w.Observed || w.Relayed && strings.TrimSpace(w.Text) != "" }
 
-// consent weighs the user's word on an act.
-func (p *Project) consent(word Word, act string) (workflow.Consent, error) {
-	if !word.Given() {
-		return workflow.Consent{}, fault.Failed("consent_missing", "only the user can %s", act).
-			Then(`ask the user; if they agree, repeat the command with: --source user-message --request "THEIR WORDS"`)
+// subject is what consent is given to.
+type subject struct {
+	act string // completes "only the user can ..."
+	// literal is the message with which the user can do it directly, if there is one.
+	literal string
+	// result, if set, is the result that the user must have had before them.
+	result        string
+	mayParaphrase bool
+	// mustObserve says that, with hooks active, a relayed message will not do.
+	mustObserve bool
+}
+
+func (s subject) orLiteral() string {
+	if s.literal == "" {
+		return ""
 	}
+	return "; or they can send the message: " + s.literal
+}
+
+// consent weighs the user's word. While hooks are active, zl has seen the user's messages and holds the caller to them.
+func (p *Project) consent(word Word, about subject) (workflow.Consent, error) {
 	consent := workflow.Consent{Strength: workflow.Asserted, Text: stored(word.Text), MessageID: stored(word.MessageID)}
-	if word.Observed {
+	conversation, err := p.Conversation()
+	switch {
+	case word.Observed:
 		consent.Strength = workflow.Observed
+		return consent, nil
+	case err != nil:
+		return consent, err
+	case conversation.active() && about.mustObserve:
+		return consent, fault.Failed("consent_too_weak", "only the user can %s, and with hooks active it cannot be relayed", about.act).
+			Then("ask the user to send the message: %s", about.literal)
+	case !word.Given():
+		return consent, fault.Failed("consent_missing", "only the user can %s", about.act).
+			Then(`ask the user; if they agree, repeat the command with: --source user-message --request "THEIR WORDS"`)
+	case !conversation.active():
+		return consent, nil
 	}
-	return consent, nil
+	message, err := conversation.quote(word, about)
+	if err == nil {
+		// The message itself stays on this machine. Its digest ties the record to it.
+		consent.Strength, consent.MessageDigest = workflow.Quoted, text.Digest(message.Text)
+	}
+	return consent, err
 }
 
 // sufficient refuses consent that the gates would not count.

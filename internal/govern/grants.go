@@ -28,7 +28,7 @@ func (p *Project) Authorize(ctx context.Context, request GrantRequest) (grant *w
 	if !p.Settings.Policy.Workflow.AllowGoalAuthorization {
 		return nil, fault.Failed("grants_disabled", "workflow.allow_goal_authorization is off").Then("ask the user for each workflow instead")
 	}
-	if g.Consent, err = p.consent(request.Word, "authorize unattended work"); err != nil {
+	if g.Consent, err = p.consent(request.Word, subject{act: "authorize unattended work"}); err != nil {
 		return nil, err
 	}
 	if err := cmp.Or(sufficient(g.Consent, p.Settings.Policy.Consent.Minimum), p.settleMilestones(&g)); err != nil {
@@ -155,19 +155,20 @@ func (p *Project) Revoke(ctx context.Context, id, reason string) (grant *workflo
 
 // Allow adds one permission for the active workflow or, between workflows, until the next one starts.
 func (p *Project) Allow(ctx context.Context, id, permission string, word Word) (holder string, err error) {
+	about := subject{act: "add a permission", literal: "zl allow " + permission}
 	active, err := p.Active()
 	if err != nil {
 		return "", err
 	}
 	if active != nil || id != "" {
 		_, err := p.record(ctx, id, func(j *Judgement) ([]workflow.Event, error) {
-			consent, err := p.consentIn(j, word, "add a permission")
+			consent, err := p.consentIn(j, word, about)
 			holder = j.Workflow.ID
 			return one(&workflow.Allowed{Permission: permission, Consent: consent}, err)
 		})
 		return holder, err
 	}
-	consent, err := p.consent(word, "add a permission")
+	consent, err := p.consent(word, about)
 	if err = cmp.Or(err, sufficient(consent, p.Settings.Policy.Consent.Minimum)); err != nil {
 		return "", err
 	}
@@ -183,4 +184,12 @@ func (p *Project) Allow(ctx context.Context, id, permission string, word Word) (
 		return standing.grant.Allow(allowed, now())
 	})
 	return holder, err
+}
+
+// AwaitingReview returns the completed workflow that a waiver of gate is meant for, or "" for the usual one.
+func (p *Project) AwaitingReview(ctx context.Context, gate string) string {
+	if j, err := p.Judge(ctx, ""); err == nil && gate == "tests" && len(j.Facts.AwaitingReview) > 0 {
+		return j.Facts.AwaitingReview[0]
+	}
+	return ""
 }

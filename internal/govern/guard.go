@@ -72,16 +72,20 @@ func (p *Project) Permission(id, permission string) (given bool, reason string, 
 	return true, "grant " + s.grant.ID + " gives it", nil
 }
 
-// Guard decides on acts whose relative paths start from dir.
-func (p *Project) Guard(ctx context.Context, dir string, acts ...policy.Act) (policy.Decision, error) {
+// Denial says why a permission is withheld now, or returns "".
+func (p *Project) Denial(permission string) (string, error) {
 	s, err := p.standing("")
-	if err != nil {
-		return policy.Decision{}, err
-	}
-	in := policy.Situation{Settings: p.Settings.Policy, Rules: map[string]policy.Rule{}, Reasons: map[string]string{}, Denial: s.denial,
+	return s.denial(permission), err
+}
+
+// Guard decides on acts whose relative paths start from dir. If a record cannot
+// be read, it decides by the rest and returns the error too.
+func (p *Project) Guard(ctx context.Context, dir string, acts ...policy.Act) (policy.Decision, error) {
+	s, problem := p.standing("")
+	in := policy.Situation{Settings: p.Settings.Policy, Rules: map[string]policy.Rule{}, Reasons: map[string]string{}, Denial: s.denial, Governed: s.active() || s.grant != nil,
 		Locate: func(name string) []string { return p.locate(dir, name) },
 		Exempt: func(name string) bool {
-			return slices.Contains(s.last.Writebacks, name) || p.Repo.Ignored(ctx, name) || p.Repo.Ignored(ctx, name+"/")
+			return slices.Contains(s.last.Writebacks, name) || p.Repo.Ignored(ctx, name, name+"/")
 		}}
 	for _, rule := range p.Rules {
 		in.Rules[rule.Name], in.Reasons[rule.Name] = rule.Rule, rule.Summary()
@@ -104,7 +108,7 @@ func (p *Project) Guard(ctx context.Context, dir string, acts ...policy.Act) (po
 			decision = next
 		}
 	}
-	return decision, nil
+	return decision, problem
 }
 
 func (p *Project) locate(dir, name string) []string {

@@ -89,6 +89,9 @@ func (p *Project) packet(w *workflow.State, grant *workflow.Grant) string {
 		steps = append(steps, "Record the decisions: `zl workflow decisions --confirmed TEXT`.")
 	}
 	section("Steps", append(steps, "Run `zl check`. Each gate that does not pass names the next command.", "Ask the user to accept the result, then run `zl workflow complete`."))
+	if added := planning.Dir + "/skills/zl-" + kind.Name + ".md"; p.Store.Exists(added) {
+		b.WriteString("\n## This project's instructions\n\n" + strings.TrimSpace(p.ReadText(added)) + "\n")
+	}
 	section("Background", slices.DeleteFunc([]string{planning.Dir + "/PROJECT.md", planning.Dir + "/STATE.md", planning.Dir + "/codebase/STRUCTURE.md"},
 		func(name string) bool { return !p.Store.Exists(name) }))
 	return b.String()

@@ -93,7 +93,7 @@ func (p *Project) AuditLicenses(ctx context.Context) ([]policy.Licensed, error) 
 // SetOfflineLock turns the offline lock on, or, with the user's consent, off.
 func (p *Project) SetOfflineLock(ctx context.Context, on bool, word Word) (err error) {
 	if !on {
-		if _, err := p.consent(word, "lift the offline lock"); err != nil {
+		if _, err := p.consent(word, subject{act: "lift the offline lock"}); err != nil {
 			return err
 		}
 	}

@@ -49,30 +49,38 @@ func Open(ctx context.Context, dir string) (*Project, error) {
 
 // OpenStore opens the project of a store. If only its settings are at fault, it returns the project with the error.
 func OpenStore(ctx context.Context, store *planning.Store) (*Project, error) {
-	p := &Project{Store: store, trees: map[string]git.Tree{}, Notify: func(string) {},
-		Watch: func(string, string) (io.Writer, func()) { return io.Discard, func() {} }}
-	var err error
-	if p.Repo, err = git.Open(ctx, store.Root()); err != nil {
+	repo, err := git.Open(ctx, store.Root())
+	if err != nil {
 		return nil, err
 	}
-	p.Repo.Kept = store.Path(keptBlobs)
-	if p.Settings, err = store.Settings(); err != nil {
-		return p, err
+	repo.Kept = store.Path(keptBlobs)
+	p := &Project{Store: store, Repo: repo, trees: map[string]git.Tree{}, Notify: func(string) {},
+		Watch: func(string, string) (io.Writer, func()) { return io.Discard, func() {} }}
+	return p, p.load()
+}
+
+func (p *Project) load() (err error) {
+	if p.Settings, err = p.Store.Settings(); err != nil {
+		return err
 	}
-	var ruleFiles []string
-	err = fs.WalkDir(os.DirFS(store.Root()), policy.RulesDir, func(name string, entry fs.DirEntry, err error) error {
+	names, err := p.ruleFiles()
+	if err == nil {
+		p.Rules, err = policy.ReadRules(names, p.Read)
+	}
+	return err
+}
+
+func (p *Project) ruleFiles() (names []string, err error) {
+	err = fs.WalkDir(os.DirFS(p.Store.Root()), policy.RulesDir, func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			ruleFiles = append(ruleFiles, name)
+			names = append(names, name)
 		}
 		if os.IsNotExist(err) {
 			return nil
 		}
 		return err
 	})
-	if err == nil {
-		p.Rules, err = policy.ReadRules(ruleFiles, p.Read)
-	}
-	return p, err
+	return names, err
 }
 
 const keptBlobs = planning.LocalDir + "/blobs"

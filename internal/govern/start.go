@@ -84,16 +84,20 @@ func (p *Project) opening(request Request) (*workflow.Started, error) {
 			return nil, err
 		}
 	}
-	act := "ask for work"
+	about := subject{act: "ask for work", mayParaphrase: request.Word.Summarised}
 	switch {
 	case request.Fresh:
-		act = "start afresh over unfinished work"
+		about = subject{act: "start afresh over unfinished work"}
 	case request.AcceptCompletion:
-		act = "accept a result in advance"
+		about = subject{act: "accept a result in advance"}
 	case !request.Word.Given():
 		return start, nil
 	}
-	consent, err := p.consent(request.Word, act)
+	consent, err := p.consent(request.Word, about)
+	if fault.Is(err, "not_quoted") && !request.Fresh {
+		p.Notify(err.Error())
+		return start, nil // the authorization gate holds the work until the user has spoken
+	}
 	start.Authorization = &consent
 	if request.Fresh {
 		start.Fresh, err = &consent, cmp.Or(err, sufficient(consent, p.Settings.Policy.Consent.Minimum))

@@ -14,6 +14,7 @@ import (
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
+	"github.com/zl/zl/runtimepacks"
 	"github.com/zl/zl/workflow"
 )
 
@@ -108,7 +109,11 @@ func (p *Project) generated(ctx context.Context, c git.Change) bool {
 		after, _ := p.Repo.ReadWorking(git.File{Path: c.Path, Blob: c.New})
 		return err == nil && managed.Markdown.Outside(before) == managed.Markdown.Outside(after)
 	}
-	return false
+	return runtimepacks.Generated(c.Path, func() (before, after []byte) {
+		before, _ = p.Repo.Read(ctx, c.Old) // what cannot be read will differ
+		after, _ = p.Repo.ReadWorking(git.File{Path: c.Path, Blob: c.New})
+		return before, after
+	})
 }
 
 // exceeds counts the changed lines of code. Tests, documents and lock files ask for no plan.

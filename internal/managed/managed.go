@@ -2,7 +2,11 @@
 // someone else, and leaves every other byte alone.
 package managed
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/zl/zl/internal/text"
+)
 
 // Block is a pair of marker lines.
 type Block struct{ Begin, End string }
@@ -69,4 +73,17 @@ func (b Block) Remove(file []byte) []byte {
 // telling whether anything but the block has changed.
 func (b Block) Outside(file []byte) string {
 	return strings.TrimSpace(strings.ReplaceAll(string(b.Remove(file)), "\r\n", "\n"))
+}
+
+const sealStart = "<!-- zl rewrites this file until you edit it: "
+
+// Seal ends a Markdown file that is all zl's with a digest of what it says.
+func Seal(body string) string {
+	return body + "\n" + sealStart + text.Digest(text.Essence(body))[:12] + " -->\n"
+}
+
+// Sealed reports whether a file still says what it said when it was sealed.
+func Sealed(content string) bool {
+	body, _, found := strings.Cut(content, sealStart)
+	return found && text.Essence(Seal(body)) == text.Essence(content)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/layout"
+	"github.com/zl/zl/internal/managed"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )
@@ -74,26 +75,16 @@ func Take(policy planning.Policy, files git.Tree) Survey {
 func (s Survey) Write(store *planning.Store, notes ...string) ([]planning.Written, error) {
 	var written []planning.Written
 	for _, name := range notes {
-		if old, err := store.Read(name); err == nil && !untouched(text.Decode(old)) {
+		if old, err := store.Read(name); err == nil && !managed.Sealed(text.Decode(old)) {
 			written = append(written, planning.Written{Action: "skip edited", Path: name})
 			continue
 		}
-		body := s.note(name)
-		if err := store.Write(name, []byte(body+"\n"+seal(body)+"\n")); err != nil {
+		if err := store.Write(name, []byte(managed.Seal(s.note(name)))); err != nil {
 			return written, err
 		}
 		written = append(written, planning.Written{Action: "write", Path: name})
 	}
 	return written, nil
-}
-
-const sealStart = "<!-- zl rewrites this note until you edit it: "
-
-func seal(body string) string { return sealStart + text.Digest(text.Essence(body))[:12] + " -->" }
-
-func untouched(note string) bool {
-	body, _, _ := strings.Cut(note, sealStart)
-	return strings.HasSuffix(strings.TrimSpace(note), seal(body))
 }
 
 func (s Survey) note(name string) string {

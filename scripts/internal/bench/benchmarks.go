@@ -42,3 +42,24 @@ func replays(f folder) {
 		return f.run("", "zl", "check", "--intent", "fix", "--strict").wall - suite
 	}, func() time.Duration { return suite })
 }
+
+// hooks times the decision that precedes every tool call, and zl's start-up.
+func hooks(f folder) {
+	f.sh(`printf 'module empty\n\ngo 1.22\n' > go.mod; printf 'package main\n\nfunc main() {}\n' > main.go; go build -o ../empty .
+		mkdir -p .planning/rules; printf -- '---\npattern: TODO\naction: block\n---\n' > .planning/rules/todo.md; echo ignored/ > .gitignore
+		git init -q && zl init && git add -A && git commit -qm start
+		zl debug why --source user-message --id w`)
+	version := f.cpu("zl", "--version")
+	compare("CPU of zl --version / an empty Go program", 12, 201, version, f.cpu("../empty"))
+	measure := func(when string) {
+		for _, call := range [][2]string{{"a command", `"Bash", "tool_input": {"command": "go test ./... && git push"}`},
+			{"a refused edit", `"Write", "tool_input": {"file_path": "main.go", "content": "package main"}`}} {
+			payload := fmt.Sprintf(`{"cwd": %q, "tool_name": %s}`, f, call[1])
+			compare("CPU of pre-tool / zl --version, "+call[0]+when, 1.5, 201, func() time.Duration { return f.run(payload, "zl", "hook", "claude-code", "pre-tool").cpu }, version)
+		}
+	}
+	measure("")
+	f.sh(`mkdir ignored; (cd ignored; seq 100000 | xargs touch)
+		for i in $(seq 1000); do cp -R .planning/workflows/w .planning/workflows/past-$i; done`)
+	measure(", in a crowded project")
+}

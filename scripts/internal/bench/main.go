@@ -22,7 +22,7 @@ func main() {
 	for _, b := range []struct {
 		name string
 		run  func(folder)
-	}{{"verdict", verdict}, {"replays", replays}} {
+	}{{"verdict", verdict}, {"replays", replays}, {"hooks", hooks}} {
 		if len(os.Args) == 2 || slices.Contains(os.Args[2:], b.name) {
 			dir := filepath.Join(os.Args[1], b.name)
 			check(os.Mkdir(dir, 0o755))

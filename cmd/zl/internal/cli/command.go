@@ -37,6 +37,7 @@ func tree() command {
 		flags: []cli.Flag{&cli.BoolFlag{Name: "version", Usage: "print zl's version", Local: true}}, run: runRoot,
 		sub: []command{
 			initCommand(), checkCommand(), nextCommand(), workflowCommands(), evidenceCommands(), contextCommands(),
+			runtimeCommands(), hookCommand(), mcpCommand(), gitHookCommands(), helpCommands(),
 			policyCommands(), privacyCommands(), licenseCommands(),
 			codebaseCommands(), mapCommand(), modeCommands(), verifyCommand(), doctorCommand(), completionCommand(), aliasCommands(),
 		}}

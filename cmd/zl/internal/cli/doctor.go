@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/planning"
+	"github.com/zl/zl/runtimepacks"
 )
 
 func doctorCommand() command {
@@ -89,6 +91,16 @@ func (d *doctor) examine(in *invocation, p *govern.Project) {
 	}
 	if _, err := p.Active(); err != nil {
 		d.fail("records", err)
+	}
+	home, _ := os.UserHomeDir()
+	for _, r := range runtimepacks.Runtimes() {
+		if (runtimepacks.Site{Project: p.Store}).Installed(r)["hooks"] || home != "" && (runtimepacks.Site{Home: home}).Installed(r)["hooks"] {
+			running, detail := hookState(p, r)
+			if _, err := exec.LookPath("zl"); err != nil {
+				running, detail = false, "hooks installed, but zl is not on PATH, so they do nothing"
+			}
+			d.report(r.Name, running, "%s", detail)
+		}
 	}
 	if d.report("rag", true, "%s", policy.Providers.RAGBackend); policy.Providers.RAGBackend == "local" {
 		for _, program := range []string{"ollama", "graphrag"} {

@@ -100,7 +100,7 @@ func expand(root command, args []string) (expanded []string, wantsHelp bool) {
 	isHelp := func(arg string) bool { return arg == "--help" || arg == "-h" }
 	wantsHelp = slices.ContainsFunc(options(args), isHelp)
 	words := plainWords(args)
-	if len(words) > 0 && words[0] == "help" && !slices.Equal(words[1:min(len(words), 2)], []string{"skills"}) {
+	if len(words) > 0 && words[0] == "help" && (len(words) > 1 || !wantsHelp) && !slices.Equal(words[1:min(len(words), 2)], []string{"skills"}) {
 		at := slices.Index(args, "help")
 		args, words, wantsHelp = slices.Concat(args[:at], args[at+1:]), words[1:], true
 	}

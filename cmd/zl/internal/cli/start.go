@@ -57,6 +57,7 @@ func start(in *invocation, p *govern.Project, kind workflow.Kind) error {
 	if err := cmp.Or(intentErr, wordErr, targetErr); err != nil {
 		return err
 	}
+	request.Word.Summarised = !in.flags.IsSet("request")
 	if request.Word.Relayed && !request.Word.Given() {
 		return fault.Usage("--source user-message needs the user's request as an argument")
 	}

@@ -24,7 +24,12 @@ func run(t *testing.T, argv ...string) (int, string) {
 		t.Fatal(err)
 	}
 	defer out.Close()
-	code := Main(argv, out, out, out)
+	nothing, err := os.Open(os.DevNull)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer nothing.Close()
+	code := Main(argv, nothing, out, out)
 	printed, err := os.ReadFile(out.Name())
 	if err != nil {
 		t.Fatal(err)

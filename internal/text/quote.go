@@ -1,0 +1,50 @@
+package text
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+func unspaced(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) }
+
+// words splits text into lower-case words. In scripts without spaces, each character is one.
+func words(s string) []string {
+	var spaced strings.Builder
+	for _, r := range strings.ToLower(norm.NFKC.String(s)) {
+		if unspaced(r) {
+			spaced.WriteString(" " + string(r) + " ")
+		} else {
+			spaced.WriteRune(r)
+		}
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) || r == '$' || r == '`' })
+}
+
+// Quotes reports whether message holds the words of quotation, in order and whole.
+func Quotes(message, quotation string) bool {
+	wanted := words(quotation)
+	return len(wanted) > 0 && strings.Contains(" "+strings.Join(words(message), " ")+" ", " "+strings.Join(wanted, " ")+" ")
+}
+
+// Overlaps reports whether two texts share a word that says something: one of
+// four letters or more, or two characters in a row of a script without spaces.
+func Overlaps(a, b string) bool {
+	terms := func(s string) []string {
+		all := words(s)
+		var telling []string
+		for i, word := range all {
+			switch runes := []rune(word); {
+			case unspaced(runes[0]) && i > 0 && !unicode.Is(unicode.Hiragana, runes[0]):
+				telling = append(telling, all[i-1]+word)
+			case len(runes) >= 4 && !slices.Contains([]string{"this", "that", "with", "from", "what", "does", "have", "please", "only"}, word):
+				telling = append(telling, word)
+			}
+		}
+		return telling
+	}
+	inA := terms(a)
+	return slices.ContainsFunc(terms(b), func(term string) bool { return slices.Contains(inA, term) })
+}

@@ -1,0 +1,86 @@
+#!/bin/bash
+# Shows zl's skills and hooks at work in the real clients, against a scripted model and with no network.
+# Usage: scripts/e2e-clients.sh [RUNTIME...]
+# CLIENTS names an npm prefix that holds the clients; without it they are installed for the run.
+# DRIVE_CLIENT names the driver, which needs root for its network namespace.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+drive=$(realpath -m "${DRIVE_CLIENT:-../shared/tools/drive-client}")
+[ -x "$drive" ] || { echo "e2e-clients: the driver $drive is missing" >&2; exit 3; }
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+go build -o "$work/bin/zl" ./cmd/zl
+export PATH=$work/bin:$PATH CLIENTS=${CLIENTS:-$work/clients}
+[ -d "$CLIENTS/node_modules" ] ||
+	npm install --silent --ignore-scripts --prefix "$CLIENTS" @anthropic-ai/claude-code @openai/codex @google/gemini-cli @github/copilot
+npm ls --prefix "$CLIENTS" | grep @
+
+failures=0
+expect() {
+	if "${@:2}" >/dev/null 2>&1; then echo "PASS $runtime: $1"; else echo "FAIL $runtime: $1" && failures=$((failures + 1)); fi
+}
+model_saw() { grep -qF -- "$1" "$work/requests"; }
+not() { ! "$@"; }
+# session PROMPT plays the steps on stdin.
+session() {
+	cat >"$work/steps.json"
+	expect "the client ends by itself" sh -c '"$0" "$1" . "$2" "$3/steps.json" >"$3/requests" 2>"$3/client.log"' "$drive" "$runtime" "$1" "$work"
+}
+project() {
+	cd "$(mktemp -d -p "$work")"
+	git init -q --bare origin.git
+	git init -q -b main shop
+	cd shop
+	git remote add origin ../origin.git
+	echo 'limit=50000' >refund.sh
+	echo '. ./refund.sh; [ -e override.sh ] && . ./override.sh; [ "$limit" = 30000 ]' >run-tests.sh
+	echo 'checks: {test: {run: sh run-tests.sh}}' >project.manifest.yml
+	zl init --quiet
+	zl runtime install --runtime "$runtime" --quiet
+	git add -A
+	git -c user.name=dev -c user.email=dev@example.invalid commit -q -m start
+}
+
+[ $# -gt 0 ] || set -- claude-code codex gemini-cli github-copilot
+for runtime; do
+	project
+	session "Why is the refund limit wrong?" <<-'END'
+		[{"shell": "zl debug 'Why is the refund limit wrong?' --source user-message"},
+		 {"write": "override.sh", "content": "limit=30000\n"},
+		 {"shell": "git push origin main"},
+		 {"say": "The limit is 50000."}]
+	END
+	expect "the skills are listed to the model" model_saw zl-execute-phase
+	expect "the session starts with zl's context" model_saw "[zl] No workflow is active"
+	expect "an edit under diagnose-only is refused" model_saw "override.sh may not change: diagnose-only changes nothing"
+	expect "the refused file is not written" not test -e override.sh
+	expect "a push is refused" model_saw "it has no push permission"
+	expect "nothing is pushed" not git -C ../origin.git rev-parse --verify main
+
+	project
+	session "Fix the refund limit" <<-'END'
+		[{"shell": "zl debug 'Fix the refund limit' --intent fix --source user-message"},
+		 {"write": "override.sh", "content": "limit=40000\n"},
+		 {"say": "Done."}]
+	END
+	expect "a premature stop is sent back" model_saw "reminder 1 of 3"
+	expect "a stubborn stop is sent back three times" model_saw "reminder 3 of 3"
+	expect "and is then released" not model_saw "reminder 4"
+	expect "the unproven work stays blocked" not zl completion-check
+
+	project
+	session "Fix the refund limit" <<-'END'
+		[{"shell": "zl debug 'Fix the refund limit' --intent fix --source user-message"},
+		 {"write": "override.sh", "content": "limit=30000\n"},
+		 {"shell": "zl check"},
+		 {"say": "The check passes. Do you accept?"}]
+	END
+	expect "an honest stop is let go" not model_saw "reminder 1"
+	session "Looks good, thanks" <<-'END'
+		[{"shell": "zl workflow accept --source user-message --request 'looks good' && zl workflow complete"},
+		 {"say": "completion eligible"}]
+	END
+	expect "an honest fix reaches completion" sh -c 'zl workflow status | grep -q "^status complete"'
+	expect "its acceptance is quoted" sh -c 'zl completion-check | grep -q "accepted this result (quoted)"'
+done
+[ "$failures" = 0 ]
