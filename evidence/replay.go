@@ -3,6 +3,7 @@ package evidence
 import (
 	"context"
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -40,8 +41,10 @@ type Replay struct {
 	Failures []Failure `json:"failures,omitempty"`
 	// Inconclusive says why the replay, or a part of it, shows nothing.
 	Inconclusive string `json:"inconclusive,omitempty"`
-	// Dropped lists the base's tests that no longer run.
+	// Dropped lists the tests that ran in the replay and do not run in the working tree.
 	Dropped []Failure `json:"dropped,omitempty"`
+	// Silenced lists the tests that fail on the old code and that the new code keeps from running.
+	Silenced []Failure `json:"silenced,omitempty"`
 	// Edits shows the changes to tests that an inconclusive replay could not judge.
 	Edits []Failure `json:"edits,omitempty"`
 	Flaky []string  `json:"flaky,omitempty"`
@@ -72,8 +75,10 @@ func NewSubject(root string, policy planning.Policy, name, content string, chang
 			role, part = "test", &s.tests
 		case layout.Harness(policy, c.Path) || slices.Contains(scripts, c.Path):
 			role, part = "harness", &s.harness
-		case !glob.Match(check.Paths, c.Path):
+		case !glob.Match(check.Paths, c.Path) || layout.Prose(policy, c.Path):
 			continue
+		case path.Base(c.Path) == "go.mod": // it lists the code's needs, and bounds ./...
+			s.harness = append(s.harness, c)
 		}
 		*part = append(*part, c)
 		key = append(key, role, c.Path, string(c.Old), string(c.New))
@@ -258,7 +263,7 @@ func (p *Replays) listDropped(ctx context.Context, replay *Replay, before result
 
 // newTests looks for a test that fails on the old code and passes on the new.
 func (p *Replays) newTests(ctx context.Context, replay *Replay) error {
-	code := slices.DeleteFunc(slices.Clone(p.subject.code), func(c git.Change) bool { return layout.Prose(p.stage.Policy, c.Path) })
+	code := p.subject.code
 	if len(code) == 0 {
 		return nil
 	}
@@ -306,6 +311,10 @@ func (p *Replays) judgeNewTests(ctx context.Context, replay *Replay, old scene) 
 			return err
 		}
 		if passes := ids(control.tests(func(test report.Test) bool { return test.Outcome == report.Passed })); replayed.listsTests() {
+			fails := ids(control.failing())
+			replay.Silenced = p.stage.failures(slices.DeleteFunc(slices.Clone(noticed), func(test report.Test) bool {
+				return passes[test.ID] || fails[test.ID] || test.ID == test.Name || strings.ContainsAny(test.Name, "/[") // a subtest's name may come from the code
+			}))
 			// A whole file or package that fails has no line of its own once it passes.
 			noticed = slices.DeleteFunc(noticed, func(test report.Test) bool {
 				return !passes[test.ID] && test.ID != test.Name || slices.Contains(p.flaky, test.ID) && p.run.OK()
@@ -315,7 +324,7 @@ func (p *Replays) judgeNewTests(ctx context.Context, replay *Replay, old scene) 
 	if replay.Failures = p.stage.failures(noticed); len(noticed) == 0 && replayed.unbuilt() {
 		return inconclusive("the new tests do not build or import with the old code")
 	}
-	return nil
+	return p.listDropped(ctx, replay, replayed, old.only, ids(replayed.failing()))
 }
 
 // base finds which of the run's failures were there before the change.

@@ -64,6 +64,8 @@ func authorization(f *Facts) outcome {
 		return found(passed, "the project is set to autonomous")
 	case w.Grant == "" && !f.Policy.Workflow.RequireExplicitUserIntent:
 		return found(passed, "the project requires no explicit request")
+	case w.Grant != "" && f.Grant == nil:
+		return found(failed, "%s", refusal).then("start again with an id from: zl workflow grants")
 	case w.Authorization != nil:
 		refusal = tooWeak(f, "request", *w.Authorization)
 	}

@@ -35,8 +35,10 @@ type Facts struct {
 	Uncertain string
 	Large     bool
 	// Superseded says that the content has changed since the workflow completed.
-	Superseded   bool
-	Violations   []Violation
+	Superseded bool
+	Violations []Violation
+	// Hidden lists source that the change keeps out of git with a new ignore rule.
+	Hidden       []string
 	Dependencies []string // the changed files whose dependency lists differ
 
 	Checks []Check

@@ -74,6 +74,8 @@ func undeclared(f *Facts) outcome {
 	return found(failed, message).with(Finding{Message: message, Key: "no check declared"}).askUser(waiver("verification"))
 }
 
+const byExitCode = " (by exit code; the check has no report)"
+
 const atBase = "it already failed at the base"
 
 func failuresOf(check Check, run evidence.Run) []Finding {
@@ -137,11 +139,24 @@ func tests(f *Facts) outcome {
 	}
 	var hidden, doubts, remarks []Finding
 	var pending []string
-	replayed := false
+	replayed, basis := false, ""
 	for _, check := range f.Checks {
 		replay, done := check.Replays[evidence.OldTests]
-		if !check.Due || !check.TouchesTests || f.Effect() != workflow.ChangesCode {
+		if !check.Due || f.Effect() != workflow.ChangesCode {
 			continue
+		}
+		// Code, too, can keep a test from running, which the replay on the old code brings out.
+		for _, test := range check.Replays[evidence.NewTests].Silenced {
+			hidden = append(hidden, about(test, test.ID+" fails on the old code, and no longer runs on the new", check.Name+": "+test.ID))
+		}
+		for _, test := range check.Replays[evidence.NewTests].Dropped {
+			remarks = append(remarks, about(test, test.ID+" runs on the old code, and not on the new", ""))
+		}
+		if !check.TouchesTests {
+			continue
+		}
+		if run, _ := check.Latest(); !run.Reported {
+			basis = byExitCode
 		}
 		if replayed = true; !done {
 			pending = append(pending, check.Name)
@@ -179,7 +194,7 @@ func tests(f *Facts) outcome {
 	case len(remarks) > 0:
 		return found(remark, "%s", summarise(remarks)).with(all...)
 	case replayed:
-		return found(passed, "the old tests pass on the new code")
+		return found(passed, "the old tests pass on the new code%s", basis)
 	default:
 		return found(passed, "no test or harness file changed")
 	}
@@ -200,6 +215,8 @@ func regression(f *Facts) outcome {
 		replay, done := check.Replays[evidence.NewTests]
 		switch {
 		case !check.Due || !check.HasTests:
+		case len(replay.Failures) > 0 && replay.Failures[0].ID == check.Name:
+			return found(passed, "the check %s fails on the old code and passes on the new%s", check.Name, byExitCode)
 		case len(replay.Failures) > 0:
 			return found(passed, "%s fails on the old code and passes on the new", replay.Failures[0].ID)
 		case !done:

@@ -86,6 +86,9 @@ func scope(f *Facts) outcome {
 			remarks = append(remarks, finding)
 		}
 	}
+	for _, name := range f.Hidden {
+		remarks = append(remarks, Finding{Path: name, Message: "this source is ignored by a rule that the change adds, so no commit will hold it", Key: "ignored:" + name})
+	}
 	switch {
 	case len(outside) > 0:
 		o := found(failed, "%s", summarise(outside)).with(outside...).with(remarks...).then("undo that change" + orWaive + waiver("scope"))

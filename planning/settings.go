@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agext/levenshtein"
+
 	"github.com/zl/zl/internal/datafile"
 	"github.com/zl/zl/internal/glob"
 )
@@ -73,7 +75,10 @@ func ParseSettings(read func(name string) ([]byte, error)) (Settings, error) {
 	}
 	providers := m.providerKeys
 	configFile, err := parseIfPresent(read, ConfigFile)
-	if configFile != nil && configFile.Has("document_policy") {
+	if configFile != nil && err == nil {
+		err = misspeltOwner(configFile)
+	}
+	if err == nil && configFile != nil && configFile.Has("document_policy") {
 		err = configFile.Decode("config", &c)
 		providers, settings.ProviderFile = c.providerKeys, ConfigFile
 	}
@@ -90,6 +95,16 @@ func ParseSettings(read func(name string) ([]byte, error)) (Settings, error) {
 		return Settings{}, err
 	}
 	return settings, nil
+}
+
+// misspeltOwner keeps a slip in document_policy from passing zl's config.json off as another tool's.
+func misspeltOwner(config *datafile.File) error {
+	for _, key := range config.Keys() {
+		if !config.Has("document_policy") && levenshtein.Distance(strings.ToLower(key), "document_policy", nil) <= 2 {
+			return config.Invalid([]string{key}, "should be document_policy, with the value reference or strict")
+		}
+	}
+	return nil
 }
 
 func parseIfPresent(read func(string) ([]byte, error), name string) (*datafile.File, error) {

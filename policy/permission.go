@@ -70,7 +70,7 @@ func (c call) permissions() []string {
 		return []string{"commit"}
 	case c.is("git merge", "git pull", "git rebase", "gh pr merge", "glab mr merge"):
 		return []string{"merge"}
-	case c.is("git tag") && len(operands) > 1 && !c.has("-l", "--list", "-v"),
+	case c.is("git tag", "npm version", "pnpm version") && len(operands) > 1 && !c.has("-l", "--list", "-v", "--no-git-tag-version"),
 		c.is("gh release create", "gh release upload", "glab release create", "npm publish", "pnpm publish", "yarn publish", "yarn npm publish",
 			"cargo publish", "twine upload", "poetry publish", "uv publish", "gem push", "docker push", "goreleaser release"),
 		c.is("mvn", "mvnw", "gradle", "gradlew") && c.has("deploy", "release:perform", "publish"):

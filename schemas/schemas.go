@@ -176,7 +176,7 @@ func respellScalar(schema *jsonschema.Schema, value string) any {
 	case slices.Contains(types, "array"):
 		return []any{respell(schema.Items2020, value)}
 	case slices.Contains(types, "integer"):
-		if n, err := strconv.Atoi(value); err == nil {
+		if n, err := strconv.Atoi(strings.TrimSuffix(value, ".0")); err == nil {
 			return n
 		}
 	case slices.Contains(types, "boolean"):

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/planning"
 )
 
 func (w *Workflow) writeEvidence() error {
@@ -18,10 +20,11 @@ func (w *Workflow) writeEvidence() error {
 	}
 	for _, target := range w.Targets() {
 		old, err := w.store.Read(target)
-		if errors.Is(err, fs.ErrNotExist) {
-			old = []byte("# " + text.Markdown(cmp.Or(w.Request, w.ID)) + "\n")
-		} else if err != nil {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
+		}
+		if err != nil && strings.HasPrefix(target, planning.Dir+"/") { // elsewhere a title would be a change of the project
+			old = []byte("# " + text.Markdown(cmp.Or(w.Request, w.ID)) + "\n")
 		}
 		if err := w.store.Write(target, []byte(w.withWriteback(string(old)))); err != nil {
 			return err
@@ -154,6 +157,15 @@ func (w *Workflow) withWriteback(content string) string {
 		content += eol
 	}
 	return content + eol + block + eol
+}
+
+// HasWriteback reports whether a file carries a workflow's result.
+func HasWriteback(file []byte) bool { return strings.Contains(string(file), writebackHeading) }
+
+// OutsideWritebacks returns the text of a file less the results that zl wrote into it.
+func OutsideWritebacks(file []byte) string {
+	block := regexp.MustCompile(`\n*` + writebackHeading + `.*\n\n(?:[-*] (?:Summary|Result|Workflow): .*\n){0,3}[-*] Evidence: .*`)
+	return strings.TrimSpace(block.ReplaceAllString(text.Decode(file), ""))
 }
 
 func (w *Workflow) result() string {

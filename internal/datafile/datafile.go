@@ -45,6 +45,7 @@ type File struct {
 	Value any
 
 	lines  map[string]int
+	keys   []string
 	budget int
 }
 
@@ -105,6 +106,9 @@ func (f *File) Decode(schema string, into any) error {
 // Has reports whether the file sets the key at keys.
 func (f *File) Has(keys ...string) bool { return f.lines[pointer(keys)] > 0 }
 
+// Keys lists the top-level keys, with or without a value.
+func (f *File) Keys() []string { return f.keys }
+
 // Line returns the line of the value at keys, or of the nearest one above it.
 func (f *File) Line(keys ...string) int {
 	for ; len(keys) > 0; keys = keys[:len(keys)-1] {
@@ -162,6 +166,12 @@ func (f *File) syntax(source string, line int, message string) error {
 	}
 	if strings.Contains(message, "exceeded max depth") {
 		return f.tooDeep(line)
+	}
+	for _, cause := range [][2]string{{"(?m)^ *\t", "a tab is used to indent; YAML takes only spaces"}, {"(?m)^```", "a Markdown fence surrounds the content"},
+		{"(?m)(^|:) *[\u00a0\u3000]", "a no-break or full-width space stands where a plain one should"}, {"[\x00-\x08\x0b\x0c\x0e-\x1f]", "there is a control character"}} {
+		if at := regexp.MustCompile(cause[0]).FindStringIndex(source); at != nil && (cause[0] != "(?m)^ *\t" || path.Ext(f.Name) != ".json") {
+			return f.at(1+strings.Count(source[:at[0]], "\n"), cause[1])
+		}
 	}
 	return f.at(line, message)
 }
@@ -258,7 +268,9 @@ func (f *File) convertMapping(node *yaml.Node, keys []string) (any, error) {
 		if seen[key] {
 			return nil, f.at(pair[0].Line, fmt.Sprintf("the key %q is given twice", key))
 		}
-		seen[key] = true
+		if seen[key] = true; len(keys) == 0 {
+			f.keys = append(f.keys, key)
+		}
 		at := append(slices.Clip(keys), key)
 		value, err := f.convert(pair[1], at)
 		if err != nil {

@@ -143,3 +143,11 @@ func (r *Repo) Compare(ctx context.Context, c Change) (text.Edits, bool) {
 	}
 	return text.Compare(text.Decode(before), text.Decode(after)), true
 }
+
+// BlobOf returns the id that content would have. Empty content is no file.
+func (r *Repo) BlobOf(content string) Blob {
+	if content == "" {
+		return ""
+	}
+	return Blob(hex.EncodeToString(r.objectID("blob", []byte(content))))
+}

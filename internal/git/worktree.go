@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -194,4 +195,20 @@ func (r *Repo) abs(name string) string { return filepath.Join(r.Dir, filepath.Fr
 func exists(name string) bool {
 	_, err := os.Lstat(name)
 	return err == nil
+}
+
+// IgnoredBy lists the untracked files that are ignored by one of the given lines of an ignore file.
+func (r *Repo) IgnoredBy(ctx context.Context, file string, lines []int) ([]string, error) {
+	hidden, err := r.run(ctx, "ls-files", "-z", "-o", "-i", "--exclude-standard", "--directory")
+	if err != nil || hidden == "" {
+		return nil, err
+	}
+	out, _ := call{dir: r.Dir, stdin: hidden}.run(ctx, "check-ignore", "-z", "-v", "--stdin") // exits 1 if none is
+	var names []string
+	for match := range slices.Chunk(records(out), 4) { // source, line, pattern, path
+		if line, _ := strconv.Atoi(match[1]); match[0] == r.Prefix+file && slices.Contains(lines, line) {
+			names = append(names, match[3])
+		}
+	}
+	return names, nil
 }

@@ -229,9 +229,9 @@ func (s *session) run(ctx context.Context, name string) error {
 		writebacks = s.Workflow.Writebacks
 	}
 	run.Leftovers = leftBehind(before.worktree, s.worktree, s.journal.leftovers(), s.Facts.Policy.Policy)
-	isSource := sourceFilter(slices.Concat(s.journal.leftovers(), run.Leftovers), writebacks)
+	isSource := sourceFilter(slices.Concat(s.journal.leftovers(), run.Leftovers))
 	tested := func(tree git.Tree) git.Tree {
-		return tree.Filter(func(f git.File) bool {
+		return p.withoutWritebacks(tree, writebacks).Filter(func(f git.File) bool {
 			return isSource(f) && glob.Match(check.Paths, f.Path) && !slices.ContainsFunc(run.Leftovers, func(left git.File) bool { return left.Path == f.Path })
 		})
 	}
@@ -256,7 +256,7 @@ func (s *session) report(run evidence.Run) {
 // leftBehind lists the untracked files that a run wrote. Snapshots are source,
 // and so is untracked code that was there before and that no run is known to write.
 func leftBehind(before, after git.Worktree, known []git.File, settings planning.Policy) []git.File {
-	isSource := sourceFilter(known, nil)
+	isSource := sourceFilter(known)
 	var left []git.File
 	for _, c := range git.Diff(before.Files, after.Files) {
 		file := git.File{Path: c.Path, Blob: c.New}

@@ -120,8 +120,13 @@ func (p *Project) Active() (*workflow.Workflow, error) {
 // Select returns the workflow with an id; without one, the active workflow, or else the latest.
 func (p *Project) Select(id string) (*workflow.Workflow, error) {
 	if id == "" {
-		if w, err := p.Active(); w != nil || err != nil {
+		w, pointer, err := p.pointed()
+		switch {
+		case err != nil || w != nil && !w.Ended():
 			return w, err
+		case w == nil && pointer.Start != nil:
+			return nil, fault.Failed("no_workflow", "missing active workflow: the record of %s is no longer in the tree", pointer.Workflow).
+				Then("bring it back, as with git stash pop, or start a new workflow")
 		}
 		if id = workflow.Latest(p.Store); id == "" {
 			return nil, errNoWorkflow()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/glob"
+	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"
@@ -38,7 +39,7 @@ func (p *Project) Record(ctx context.Context, id string, record workflow.Recorde
 		j, err := p.record(ctx, id, func(*Judgement) ([]workflow.Event, error) { return one(&record, nil) })
 		return &Checked{Judgement: j}, err
 	}
-	// A target outside .planning leaves the fingerprint, which must happen before the run.
+	// A target outside .planning changes how it is fingerprinted, which must happen before the run.
 	if slices.ContainsFunc(record.Writebacks, func(target string) bool {
 		return !strings.HasPrefix(target, planning.Dir+"/") && !slices.Contains(w.Writebacks, target)
 	}) {
@@ -136,7 +137,8 @@ func (p *Project) validTargets(targets []string) error {
 		if err != nil {
 			return err
 		}
-		if info, err := os.Stat(p.Store.Path(inside)); err == nil && info.IsDir() || !strings.EqualFold(path.Ext(inside), ".md") || glob.Match(reserved, inside) {
+		if info, err := os.Stat(p.Store.Path(inside)); err == nil && info.IsDir() || !strings.EqualFold(path.Ext(inside), ".md") || glob.Match(reserved, inside) ||
+			layout.Test(p.Settings.Policy, inside) {
 			return fault.Failed("invalid_target", "%s cannot carry a result", target).Then("name a Markdown file, such as %s/issues/CR-017.md", planning.Dir)
 		}
 		if data, _ := p.Store.Read(inside); slices.Contains(data, 0) {

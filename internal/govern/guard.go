@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/zl/zl/internal/fault"
@@ -85,7 +84,7 @@ func (p *Project) Guard(ctx context.Context, dir string, acts ...policy.Act) (po
 	in := policy.Situation{Settings: p.Settings.Policy, Rules: map[string]policy.Rule{}, Reasons: map[string]string{}, Denial: s.denial, Governed: s.active() || s.grant != nil,
 		Locate: func(name string) []string { return p.locate(dir, name) },
 		Exempt: func(name string) bool {
-			return slices.Contains(s.last.Writebacks, name) || p.Repo.Ignored(ctx, name, name+"/")
+			return p.Repo.Ignored(ctx, name, name+"/")
 		}}
 	for _, rule := range p.Rules {
 		in.Rules[rule.Name], in.Reasons[rule.Name] = rule.Rule, rule.Summary()

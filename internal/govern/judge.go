@@ -3,6 +3,8 @@ package govern
 import (
 	"context"
 	"maps"
+	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -102,8 +104,31 @@ func (p *Project) gatherChange(ctx context.Context, w *workflow.State, worktree 
 	p.gatherChecks(w, j)
 	if !w.Ended() {
 		f.Violations = p.violations(ctx, f.Policy.Rules, f.Change)
+		f.Hidden, err = p.newlyIgnored(ctx, work)
 	}
-	return j, nil
+	return j, err
+}
+
+// newlyIgnored finds source that an ignore rule of this very change keeps out of the fingerprint, and out of any commit.
+func (p *Project) newlyIgnored(ctx context.Context, change []git.Change) (hidden []string, err error) {
+	for _, c := range change {
+		if path.Base(c.Path) != ".gitignore" {
+			continue
+		}
+		edits, _ := p.Repo.Compare(ctx, c)
+		names, err := p.Repo.IgnoredBy(ctx, c.Path, policy.Rule{}.Lines(edits))
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			entries, _ := os.ReadDir(p.Store.Path(name))
+			holdsSource := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return layout.Language(e.Name()) != "" })
+			if layout.Language(name) != "" || holdsSource && !slices.Contains([]string{"dist/", "build/", "out/", "coverage/"}, name) {
+				hidden = append(hidden, name)
+			}
+		}
+	}
+	return hidden, nil
 }
 
 // gatherPolicy settles which policy is in force: the one from the start, unless the user waived its change.

@@ -178,12 +178,16 @@ func (p *Project) predecessor(ctx context.Context) (previous *workflow.State, on
 			return &workflow.State{Started: *pointer.Start, ID: pointer.Workflow, Status: workflow.Running}, true, nil
 		}
 		c, _ := p.checkout()
-		if c.Last == "" {
-			c.Last = workflow.Latest(p.Store)
+		id := c.Last
+		if id == "" {
+			id = workflow.Latest(p.Store)
 		}
-		// A record that no commit holds was made here, even if this checkout's notes are gone.
-		w, err = p.openIfThere(c.Last)
-		onThisBranch = w != nil && w.Branch == p.Repo.Branch && !p.carriesRecord(ctx, &w.State, p.Repo.Head)
+		// This checkout's last workflow has come here if its record was merged in. If the
+		// checkout's notes are gone, a record that no commit holds was still made here.
+		if w, err = p.openIfThere(id); w != nil {
+			committed := p.carriesRecord(ctx, &w.State, p.Repo.Head)
+			onThisBranch = committed && c.Last != "" || !committed && w.Branch == p.Repo.Branch
+		}
 	}
 	if w == nil {
 		return nil, false, err

@@ -23,6 +23,8 @@ type view struct {
 	worktree git.Worktree
 	// files is the working tree less what is no source.
 	files git.Tree
+	// tested is files as fingerprints see them.
+	tested git.Tree
 	// seen is the change now or, for a workflow that has ended, as it was then.
 	seen workflow.Seen
 	// fingerprint is always that of the working tree.
@@ -33,9 +35,9 @@ type view struct {
 }
 
 func (p *Project) viewOf(ctx context.Context, w *workflow.State, worktree git.Worktree) (*view, error) {
-	isSource := sourceFilter(w.Leftovers, w.Writebacks)
-	v := &view{worktree: worktree, files: worktree.Files.Filter(isSource), baseline: w.Policy}
-	v.fingerprint, v.settings = p.Repo.Fingerprint(v.files), p.PresentSettings(v.files)
+	v := &view{worktree: worktree, files: worktree.Files.Filter(sourceFilter(w.Leftovers)), baseline: w.Policy}
+	v.tested = p.withoutWritebacks(v.files, w.Writebacks)
+	v.fingerprint, v.settings = p.Repo.Fingerprint(v.tested), p.PresentSettings(v.files)
 	if w.Ended() && w.Seen != nil {
 		v.seen = *w.Seen
 		return v, nil
@@ -49,17 +51,17 @@ func (p *Project) measure(ctx context.Context, w *workflow.State, v *view) error
 	if err != nil {
 		return err
 	}
-	base := g.tree.Filter(sourceFilter(w.Leftovers, w.Writebacks))
+	base := g.tree.Filter(sourceFilter(w.Leftovers))
 	if g.rebuilt && w.Seen != nil && w.Seen.Fingerprint == v.fingerprint {
 		base = v.files.With(git.Before(w.Seen.Change))
 	}
 	v.seen = workflow.Seen{Base: g.base, Fingerprint: v.fingerprint, Change: append([]git.Change{}, git.Diff(base, v.files)...)}
-	if g.rebuilt {
-		v.uncertain = p.Repo.Fingerprint(base) != g.base.Fingerprint
-	} else if len(v.seen.Change) == 0 {
-		v.seen.Base.Fingerprint = v.fingerprint
-	} else {
-		v.seen.Base.Fingerprint = p.Repo.Fingerprint(base)
+	baseFingerprint := v.fingerprint
+	if len(v.seen.Change)+len(w.Writebacks) > 0 {
+		baseFingerprint = p.Repo.Fingerprint(base.Filter(func(f git.File) bool { return !slices.Contains(w.Writebacks, f.Path) }))
+	}
+	if v.uncertain = g.rebuilt && baseFingerprint != g.base.Fingerprint; !g.rebuilt {
+		v.seen.Base.Fingerprint = baseFingerprint
 	}
 	if v.baseline = g.policy; !reflect.DeepEqual(g.policy, w.Policy) {
 		v.seen.Policy = &g.policy
@@ -78,14 +80,27 @@ func (p *Project) measure(ctx context.Context, w *workflow.State, v *view) error
 	return nil
 }
 
-// sourceFilter leaves out what tools drop, what checks left behind, and the files that results are written to.
-func sourceFilter(leftovers []git.File, writebacks []string) func(git.File) bool {
+// withoutWritebacks stands in for each file that carries a result by the rest of its text, so that
+// writing the result does not make the run stale.
+func (p *Project) withoutWritebacks(files git.Tree, targets []string) git.Tree {
+	var rests []git.File
+	for _, target := range targets {
+		if files.Get(target) != "" {
+			data, _ := p.Store.Read(target) // an unreadable file differs from any that was read
+			rests = append(rests, git.File{Path: target, Blob: p.Repo.BlobOf(workflow.OutsideWritebacks(data))})
+		}
+	}
+	return files.With(rests)
+}
+
+// sourceFilter leaves out what tools drop and what checks left behind.
+func sourceFilter(leftovers []git.File) func(git.File) bool {
 	left := make(map[git.File]bool, len(leftovers))
 	for _, f := range leftovers {
 		left[leftoverKey(f)] = true
 	}
 	return func(f git.File) bool {
-		return !layout.Artefact(f.Path) && !slices.Contains(writebacks, f.Path) && (len(left) == 0 || !left[leftoverKey(f)])
+		return !layout.Artefact(f.Path) && (len(left) == 0 || !left[leftoverKey(f)])
 	}
 }
 
@@ -101,19 +116,24 @@ func leftoverKey(f git.File) git.File {
 // generated reports whether a change is zl's own doing. The manifest counts as
 // such, since the policy gate answers for it.
 func (p *Project) generated(ctx context.Context, c git.Change) bool {
-	switch c.Path {
-	case planning.ManifestFile:
-		return true
-	case "AGENTS.md", "CLAUDE.md", "GEMINI.md":
-		before, err := p.Repo.Read(ctx, c.Old)
-		after, _ := p.Repo.ReadWorking(git.File{Path: c.Path, Blob: c.New})
-		return err == nil && managed.Markdown.Outside(before) == managed.Markdown.Outside(after)
-	}
-	return runtimepacks.Generated(c.Path, func() (before, after []byte) {
+	sides := func() (before, after []byte) {
 		before, _ = p.Repo.Read(ctx, c.Old) // what cannot be read will differ
 		after, _ = p.Repo.ReadWorking(git.File{Path: c.Path, Blob: c.New})
 		return before, after
-	})
+	}
+	if c.Path == planning.ManifestFile || runtimepacks.Generated(c.Path, sides) {
+		return true
+	}
+	if !strings.EqualFold(path.Ext(c.Path), ".md") {
+		return false
+	}
+	before, after := sides()
+	if slices.Contains([]string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"}, c.Path) {
+		before, after = []byte(managed.Markdown.Outside(before)), []byte(managed.Markdown.Outside(after))
+	} else if !workflow.HasWriteback(after) {
+		return false
+	}
+	return workflow.OutsideWritebacks(before) == workflow.OutsideWritebacks(after)
 }
 
 // exceeds counts the changed lines of code. Tests, documents and lock files ask for no plan.
@@ -153,7 +173,7 @@ func (p *Project) content(v *view, check planning.Check) string {
 	if slices.Equal(check.Paths, []string{"**"}) {
 		return v.fingerprint
 	}
-	return p.Repo.Fingerprint(v.files.Filter(func(f git.File) bool { return glob.Match(check.Paths, f.Path) }))
+	return p.Repo.Fingerprint(v.tested.Filter(func(f git.File) bool { return glob.Match(check.Paths, f.Path) }))
 }
 
 // news returns the event that puts the view on record, unless it is there already.

@@ -109,10 +109,10 @@ func Test(p planning.Policy, name string) bool {
 func Harness(p planning.Policy, name string) bool {
 	base := path.Base(name)
 	known := slices.Contains([]string{
-		"Makefile", "makefile", "GNUmakefile", "justfile", "Justfile", "Taskfile.yml", "CMakeLists.txt", "package.json", ".npmrc",
+		"Makefile", "makefile", "GNUmakefile", "justfile", "Justfile", "Taskfile.yml", "CMakeLists.txt", "package.json", ".npmrc", "pnpm-workspace.yaml", "go.work",
 		"conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "noxfile.py", "setup.cfg", "pyproject.toml",
 		"pom.xml", "maven.config", "build.gradle", "build.gradle.kts", "Cargo.toml", "nextest.toml", ".rspec", "phpunit.xml", "phpunit.xml.dist",
-	}, base) || slices.ContainsFunc([]string{"jest.config.", "jest.setup.", "vitest.config.", "vitest.workspace.", "vitest.setup.",
+	}, base) || extension(name) == ".mk" || strings.HasSuffix(name, ".cargo/config.toml") || slices.ContainsFunc([]string{"jest.config.", "jest.setup.", "vite.config.", "vitest.config.", "vitest.workspace.", "vitest.setup.",
 		".mocharc", "ava.config.", "karma.conf.", "playwright.config."}, func(prefix string) bool { return strings.HasPrefix(base, prefix) })
 	return adjust(known, p.Tests.Harness, name)
 }

@@ -29,6 +29,11 @@ func Restore(name string, oldData, newData []byte) []byte {
 		restored = swap(before, after, sections("tool:pytest", "tox:", "testenv"), "")
 	case "Cargo.toml":
 		restored = cargo(before, after)
+	case "go.mod":
+		if oldData == nil {
+			return nil // a new module takes its packages out of ./...
+		}
+		restored = swap(before, after, matches(`(?m)^ignore\s*(\([^)]*\)|.*)`), "")
 	case "pom.xml":
 		restored = maven(before, after)
 	case "build.gradle", "build.gradle.kts":
@@ -52,7 +57,7 @@ func packageJSON(before, after string) string {
 		return after
 	}
 	changed := false
-	for _, key := range []string{"scripts", "config", "jest", "mocha", "ava", "tap", "vitest", "c8", "nyc"} {
+	for _, key := range []string{"scripts", "workspaces", "config", "jest", "mocha", "ava", "tap", "vitest", "c8", "nyc"} {
 		value := old[key]
 		if key == "scripts" {
 			value = keepAddedScripts(value, current[key])

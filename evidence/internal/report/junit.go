@@ -98,7 +98,7 @@ func (r *Report) junitTest(c junitCase) Test {
 		if !strings.Contains(body, first.Message) {
 			test.Message = strings.TrimSpace(first.Message + "\n" + body)
 		}
-		test.Unloaded = len(c.Failures) == 0 && LooksUnbuilt(first.Message+c.Class) || c.Name == c.Class && LooksUnbuilt(test.Message)
+		test.Unloaded = len(c.Failures) == 0 && LooksUnbuilt(first.Message+c.Class) || c.Name == c.Class && LooksUnbuilt(test.Message) || r.callsWhatIsGone(body)
 		if test.File == "" {
 			if test.File, test.Line = r.locate(body, c.Class[strings.LastIndexByte(c.Class, '.')+1:]); test.File == "" {
 				test.File, test.Line = r.locate(body, "")

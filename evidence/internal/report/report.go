@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/zl/zl/internal/layout"
 )
 
 // The formats that Read understands.
@@ -140,7 +142,7 @@ func (r *Report) locate(message, want string) (file string, line int) {
 func LooksUnbuilt(output string) bool {
 	for _, sign := range []string{
 		"[build failed]", "[setup failed]", "could not compile", "COMPILATION ERROR", "Compilation failed", "Compilation error",
-		"error TS", "undefined reference to", "No rule to make target", "ImportError", "ModuleNotFoundError", "SyntaxError",
+		"error TS", "undefined reference to", "cc1: fatal error", "cc: error", "clang: error", "compilation terminated", "No rule to make target", "ImportError", "ModuleNotFoundError", "SyntaxError",
 		"Cannot find module", "ERR_MODULE_NOT_FOUND", "does not provide an export named", "Failed to load url",
 		"Failed to resolve import", "Test suite failed to run", "collection failure", "LoadError", "Missing script",
 	} {
@@ -149,4 +151,18 @@ func LooksUnbuilt(output string) bool {
 		}
 	}
 	return false
+}
+
+var missingName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`TypeError: .* is not a (?:function|constructor)\s+at [^\n]*?([^\s(:]+):\d+|(?s:AttributeError: module .*\n)(\S+):\d+: AttributeError`)
+})
+
+// callsWhatIsGone recognises a test that itself names a function which the code
+// lacks. That is how a rename shows in a language without a compiler.
+func (r *Report) callsWhatIsGone(message string) bool {
+	if r.messages >= maxMessages {
+		return false
+	}
+	found := missingName().FindStringSubmatch(message)
+	return found != nil && layout.Runnable(found[1]+found[2])
 }

@@ -21,7 +21,8 @@ function result(type, data, wholeFile, stderr) {
   if (data.skip !== undefined || data.todo !== undefined) return "<skipped/>";
   if (type === "test:pass") return "";
   if (wholeFile && loadError.test(stderr)) return `<error message="Test suite failed to run">${escape(stderr)}</error>`;
-  return `<failure>${escape(wholeFile ? stderr || error?.message : (error?.cause?.message ?? error?.message))}</failure>`;
+  const thrown = error?.cause?.name === "TypeError" ? error.cause.stack.split("\n", 2).join("\n") : error?.cause?.message;
+  return `<failure>${escape(wholeFile ? stderr || error?.message : (thrown ?? error?.message))}</failure>`;
 }
 
 export default async function* (events) {

@@ -68,7 +68,7 @@ func Prepare(check planning.Check, command string, place Place) (Plan, error) {
 			}
 			// xunit1 is the variant that names each test's file and line.
 			file := filepath.Join(place.Scratch, strings.Repeat("p", i+1)+".xml")
-			return call[pytestAt(call)].End, " -o junit_family=xunit1 " + shell.Quote("--junitxml="+file)
+			return call[pytestAt(call)].End, " --continue-on-collection-errors -o junit_family=xunit1 " + shell.Quote("--junitxml="+file)
 		})
 		if own := junitFlag(calls); own != "" {
 			plan.Command, plan.GlobDir, plan.Glob = command, filepath.Join(place.Dir, workingDir(calls)), own
