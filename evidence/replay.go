@@ -50,6 +50,16 @@ type Replay struct {
 	Flaky []string  `json:"flaky,omitempty"`
 }
 
+// Summary says in a few words what the replay showed.
+func (r Replay) Summary() string {
+	what := map[ReplayKind]string{OldTests: "old tests on new code", NewTests: "new tests on old code", Base: "the base"}[r.Kind]
+	outcome := text.Count(len(r.Failures), "failure")
+	if r.Inconclusive != "" {
+		outcome += "; inconclusive: " + r.Inconclusive
+	}
+	return r.Check + ", " + what + ": " + outcome
+}
+
 // Subject is a change, split up as one check sees it.
 type Subject struct {
 	Check   string

@@ -26,6 +26,9 @@ func grantRefusal(f *Facts) string {
 }
 
 func tooWeak(f *Facts, what string, consent workflow.Consent) string {
+	if consent.Rejected != "" {
+		return "the " + what + "'s signature is refused: " + consent.Rejected
+	}
 	return "the " + what + " is " + string(consent.Strength) + ", and consent.minimum is " + string(f.minimum())
 }
 
@@ -75,7 +78,7 @@ func authorization(f *Facts) outcome {
 func acceptance(f *Facts) outcome {
 	w := f.Workflow
 	problem := "the user has not accepted this result"
-	for _, a := range slices.Backward(w.Acceptances) {
+	for _, a := range w.Acceptances { // the latest has the last word on what is wrong
 		switch {
 		case a.Change != f.ChangeDigest || rewrittenSince(f, a):
 			problem = "the result has changed since the user accepted it"
@@ -94,6 +97,9 @@ func acceptance(f *Facts) outcome {
 		return found(passed, "the project is set to autonomous")
 	}
 	o := found(failed, "%s", problem).askUser("zl workflow accept " + userWords)
+	if f.minimum() == workflow.Signed {
+		o.next = "ask them to run: zl workflow accept --sign"
+	}
 	o.next = "show the user the result and " + o.next
 	return o
 }

@@ -155,7 +155,7 @@ func rules() []rule {
 func Evaluate(f *Facts) Verdict {
 	var verdict Verdict
 	for _, r := range rules() {
-		if f.Workflow != nil || r.bare {
+		if f.Workflow != nil || r.bare || r.id == "policy" && len(f.Drift) > 0 {
 			verdict = append(verdict, settle(f, r.id, r.judge(f)))
 		}
 	}
@@ -206,12 +206,12 @@ const orWaive = "; or, if the user agrees: "
 
 // waive marks the findings that the user has waived, and returns a waiver if that leaves none.
 func waive(f *Facts, g *Gate) *workflow.Waived {
-	if f.Workflow == nil || !slices.Contains(Waivable(), g.ID) {
+	if !slices.Contains(Waivable(), g.ID) {
 		return nil
 	}
 	var last *workflow.Waived
-	for _, w := range f.Workflow.Waivers {
-		if w.Gate != g.ID || w.Change != f.ChangeDigest || !w.Consent.Strength.Meets(f.minimum()) {
+	for _, w := range f.Waivers {
+		if w.Gate != g.ID || !w.Consent.Strength.Meets(f.minimum()) {
 			continue
 		}
 		covers := make(map[string]bool, len(w.Findings))

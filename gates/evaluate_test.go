@@ -28,9 +28,9 @@ func TestLevelsStrictnessAndWaivers(t *testing.T) {
 	unnoticed := func(f *Facts) { f.Checks[0].Replays[evidence.NewTests] = evidence.Replay{} }
 	strict := func(f *Facts) { f.Policy.Strict = true }
 	level := func(gate, level string) edit { return func(f *Facts) { f.Policy.Gates[gate] = level } }
-	waive := func(change, key string) edit {
+	waive := func(key string) edit {
 		return func(f *Facts) {
-			f.Workflow.Waivers = []workflow.Waived{{Gate: "verification", Change: change, Findings: []string{key}, Consent: workflow.Consent{Strength: workflow.Asserted}}}
+			f.Waivers = []workflow.Waived{{Gate: "verification", Findings: []string{key}, Consent: workflow.Consent{Strength: workflow.Asserted}}}
 		}
 	}
 	oldTests := func(replay evidence.Replay) edit {
@@ -46,10 +46,9 @@ func TestLevelsStrictnessAndWaivers(t *testing.T) {
 		"red, set to warn":             {"verification", Risk, []edit{red, level("verification", "warn")}},
 		"strict overrules warn":        {"verification", Fail, []edit{red, level("verification", "warn"), strict}},
 		"off stays off":                {"verification", Risk, []edit{red, level("verification", "off"), strict}},
-		"waived":                       {"verification", Risk, []edit{red, waive("now", "test: TestB"), strict}},
-		"waived on another change":     {"verification", Fail, []edit{red, waive("then", "test: TestB")}},
-		"waived for another finding":   {"verification", Fail, []edit{red, waive("now", "test: TestC")}},
-		"waived too weakly":            {"verification", Fail, []edit{red, waive("now", "test: TestB"), func(f *Facts) { f.Policy.Consent.Minimum = "quoted" }}},
+		"waived":                       {"verification", Risk, []edit{red, waive("test: TestB"), strict}},
+		"waived for another finding":   {"verification", Fail, []edit{red, waive("test: TestC")}},
+		"waived too weakly":            {"verification", Fail, []edit{red, waive("test: TestB"), func(f *Facts) { f.Policy.Consent.Minimum = "quoted" }}},
 		"no regression test":           {"regression", Risk, []edit{unnoticed}},
 		"no regression test, strict":   {"regression", Fail, []edit{unnoticed, strict}},
 		"no regression test, required": {"regression", Fail, []edit{unnoticed, level("regression", "block")}},

@@ -42,6 +42,10 @@ type Facts struct {
 	Dependencies []string // the changed files whose dependency lists differ
 
 	Checks []Check
+	// Rerun says that the checks' runs were made just now, and not read from the record.
+	Rerun bool
+	// Waivers holds those that were given on this change.
+	Waivers []workflow.Waived
 	// Authored holds the present digest of each marked file, or "" if it is gone.
 	Authored       map[string]string
 	HasEvidence    bool

@@ -19,7 +19,7 @@ func verification(f *Facts) outcome {
 	case f.Superseded:
 		return found(failed, "the code has changed since the workflow completed").
 			then("start a workflow for the new change, or run the checks afresh: zl completion-check --rerun")
-	case f.Effect() == workflow.ChangesCode:
+	case f.Effect() == workflow.ChangesCode || f.Rerun:
 		return checksPassed(f)
 	case f.Workflow.Spec().Verification:
 		return authored(f, "verification", "VERIFICATION")
@@ -49,7 +49,7 @@ func checksPassed(f *Facts) outcome {
 			summaries, remarks = append(summaries, check.Name+" "+run.Summary()), append(remarks, remarksOn(check, run)...)
 		}
 	}
-	declared := len(f.Checks) > 0 && (f.Workflow == nil || f.Workflow.DeclaredChecks)
+	declared := len(f.Policy.Checks)+len(f.Checks) > 0 && (f.Workflow == nil || f.Workflow.DeclaredChecks)
 	if !declared && (changesCode(f) || len(f.Change) == 0) {
 		return undeclared(f).with(problems...)
 	}
@@ -68,7 +68,8 @@ func checksPassed(f *Facts) outcome {
 
 func undeclared(f *Facts) outcome {
 	if f.Workflow == nil {
-		return found(failed, "no check is declared, and none was detected").then("zl init, then declare checks.test.run in " + planning.ManifestFile)
+		return found(failed, "no check is declared, and none was detected").with(Finding{Message: "no check is declared", Key: "no check declared"}).
+			then("zl init, then declare checks.test.run in " + planning.ManifestFile)
 	}
 	const message = "no check was declared when the workflow started, so nothing that the user chose can prove the change"
 	return found(failed, message).with(Finding{Message: message, Key: "no check declared"}).askUser(waiver("verification"))

@@ -33,6 +33,9 @@ type Setup struct {
 	Private   bool
 	Force     bool
 	Checks    map[string]Check
+	// Prefix and Installs go into a CI workflow: the project's folder in its repository, and what fetches its dependencies.
+	Prefix   string
+	Installs []string
 }
 
 // Written says what happened to one file: write, update, or why it was skipped.
@@ -97,6 +100,15 @@ func (s *Store) Init(setup Setup) ([]Written, error) {
 	}
 	agents, err := s.writeAgentsBlock(data)
 	return append(written, agents), err
+}
+
+// WriteGitHubWorkflow adds a pull-request check to the repository whose root this store is.
+func (s *Store) WriteGitHubWorkflow(setup Setup) (Written, error) {
+	const name = ".github/workflows/zl.yml"
+	if s.Exists(name) && !setup.Force {
+		return Written{"skip existing", name}, nil
+	}
+	return Written{"write", name}, s.Write(name, render("github.yml", templateData{Setup: setup}))
 }
 
 // Prepare makes sure that git knows which files under .planning to ignore and how to merge the rest.

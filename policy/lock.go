@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/zl/zl/internal/datafile"
@@ -15,7 +17,26 @@ import (
 // LockFile is where the locked policy is kept.
 const LockFile = planning.Dir + "/policies/POLICY_LOCK.json"
 
+// SignersFile lists the keys whose signatures count, in the format of ssh-keygen.
+const SignersFile = planning.Dir + "/policies/allowed_signers"
+
 const lockVersion = 1
+
+// ReadSigners returns the lines of the allowed signers file, without comments.
+func ReadSigners(read func(name string) ([]byte, error)) []string {
+	data, _ := read(SignersFile) // without the file, nobody can sign
+	var lines []string
+	for line := range strings.Lines(text.Decode(data)) {
+		if line = strings.Join(strings.Fields(line), " "); line != "" && line[0] != '#' {
+			lines = append(lines, line)
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
+// Statement is what the user signs to agree to the locked policy.
+func (l Lock) Statement() string { return "zl policy-lock v1 " + l.SnapshotHash + "\n" }
 
 // Lock is a policy that the project has pinned.
 type Lock struct {

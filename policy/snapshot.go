@@ -22,6 +22,8 @@ import (
 type Snapshot struct {
 	planning.Policy
 	Rules map[string]Rule `json:"rules,omitempty"`
+	// Signers holds the lines of the allowed signers file.
+	Signers []string `json:"signers,omitempty"`
 }
 
 // NewSnapshot makes the storable form of a policy: secrets in commands are
@@ -163,8 +165,9 @@ func loosens(keys []string, before, after string) bool {
 		from, _ := strconv.Atoi(before)
 		to, _ := strconv.Atoi(after)
 		return to > from
-	case slices.Contains([]string{"known_failing", "allowed_hosts", "allow", "documents"}, field):
-		return len(added(before, after)) > 0
+	case slices.Contains([]string{"known_failing", "allowed_hosts", "allow", "documents", "signers"}, field):
+		// Without signers nothing can be required to be signed, and without an allow list the usual licences pass.
+		return len(added(before, after)) > 0 || after == "" && (field == "signers" || field == "allow")
 	case slices.Contains([]string{"files", "harness", "paths", "forbidden_env_keys"}, field) && (section != "rules" || before != "" && after != ""):
 		negated := func(pattern string) bool { return strings.HasPrefix(pattern, "!") }
 		narrowed := slices.ContainsFunc(added(after, before), func(pattern string) bool { return !negated(pattern) }) && !slices.Contains(added("", after), "**")

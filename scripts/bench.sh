@@ -2,6 +2,7 @@
 # Prints zl's costs as ratios to a reference measured in the same run. Arguments name the benchmarks to run.
 set -eu
 cd "$(dirname "$0")/.."
+unset CI GITHUB_ACTIONS GITHUB_BASE_REF CI_MERGE_REQUEST_TARGET_BRANCH_NAME
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 go build -o "$work/bin/zl" ./cmd/zl

@@ -5,6 +5,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 go build -C "$(dirname "$0")/.." -o "$work/bin/zl" ./cmd/zl
 PATH=$work/bin:$PATH
+# The scratch repository is no pull request, even if this script runs in one.
+unset CI GITHUB_ACTIONS GITHUB_BASE_REF CI_MERGE_REQUEST_TARGET_BRANCH_NAME
 
 step() { printf '\n== %s\n' "$1"; }
 allowed() { printf '$ %s\n' "$*"; "$@"; }

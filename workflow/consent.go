@@ -30,6 +30,10 @@ type Consent struct {
 	MessageID string   `json:"messageId,omitempty"`
 	// MessageDigest is the SHA-256 of the captured message that quoted consent rests on.
 	MessageDigest string `json:"messageDigest,omitempty"`
-	// Signature is an armoured SSH signature over the statement of what was agreed to.
+	// Signature is an armoured SSH signature over Statement. zl works the statement out anew; it is kept for ssh-keygen.
 	Signature string `json:"signature,omitempty"`
+	Statement string `json:"statement,omitempty"`
+	// Unsigned is the strength that is left, if any, where the signature does not count. Rejected then says why.
+	Unsigned Strength `json:"unsigned,omitempty"`
+	Rejected string   `json:"-"`
 }

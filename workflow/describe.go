@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -30,7 +29,7 @@ func Describe(event Event) string {
 	case *Ran:
 		return summarise(e.Run)
 	case *Replayed:
-		return fmt.Sprintf("%s of %s: %s", e.Kind, e.Check, cmp.Or(e.Inconclusive, fmt.Sprintf("%d failing", len(e.Failures))))
+		return e.Summary()
 	case *Recorded:
 		return strings.TrimSpace(e.Summary + " " + e.Command + " " + e.outcome())
 	case *Blocked:
@@ -44,8 +43,12 @@ func Describe(event Event) string {
 }
 
 func (c Consent) String() string {
-	if c.Text == "" {
-		return "(" + string(c.Strength) + ")"
+	strength := string(c.Strength)
+	if c.Rejected != "" {
+		strength = strings.TrimPrefix(strength+"; the signature is refused: "+c.Rejected, "; ")
 	}
-	return fmt.Sprintf("%q (%s)", c.Text, c.Strength)
+	if c.Text == "" {
+		return "(" + strength + ")"
+	}
+	return fmt.Sprintf("%q (%s)", c.Text, strength)
 }

@@ -58,7 +58,8 @@ func environment(t *testing.T, home string) []string {
 }
 
 func TestScenarios(t *testing.T) {
-	shared, _ := filepath.Abs("../../../shared")
+	source, _ := filepath.Abs("../..")
+	shared := filepath.Join(source, "../shared")
 	groups, _ := filepath.Glob("testdata/script/*")
 	for _, group := range groups {
 		t.Run(filepath.Base(group), func(t *testing.T) {
@@ -68,7 +69,7 @@ func TestScenarios(t *testing.T) {
 				Dir: group, RequireUniqueNames: true, Cmds: scriptCommands(),
 				Setup: func(env *testscript.Env) error {
 					home := filepath.Join(env.WorkDir, "home")
-					env.Vars = append(append(env.Vars, base...), "HOME="+home, "SHARED="+shared)
+					env.Vars = append(append(env.Vars, base...), "HOME="+home, "SHARED="+shared, "SOURCE="+source)
 					return os.Mkdir(home, 0o755)
 				},
 				Condition: func(condition string) (bool, error) { return available(t.Context(), condition, shared) },

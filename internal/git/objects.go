@@ -133,8 +133,16 @@ func (r *Repo) Holds(blob Blob, data []byte) bool {
 // Compare lines up the two sides of a change, taking the new one from the
 // working tree. It reports false for a binary file or a side that cannot be read.
 func (r *Repo) Compare(ctx context.Context, c Change) (text.Edits, bool) {
+	return r.CompareRecorded(ctx, c, true)
+}
+
+// CompareRecorded is Compare for a change that may no longer be the working tree's.
+func (r *Repo) CompareRecorded(ctx context.Context, c Change, working bool) (text.Edits, bool) {
 	before, err := r.Read(ctx, c.Old)
 	after, workErr := r.ReadWorking(File{c.Path, c.New})
+	if !working {
+		after, workErr = r.Read(ctx, c.New)
+	}
 	const binarySniff, tooLarge = 8000, 8 << 20
 	for _, side := range [][]byte{before, after} {
 		if err != nil || workErr != nil || len(side) > tooLarge || bytes.IndexByte(side[:min(len(side), binarySniff)], 0) >= 0 {

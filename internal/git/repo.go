@@ -152,3 +152,12 @@ func (r *Repo) HooksDir(ctx context.Context) (string, error) {
 	out, err := call{dir: r.Top, asConfigured: true}.run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
 	return strings.TrimSuffix(out, "\n"), err
 }
+
+// Shallow reports whether the clone lacks part of its history.
+func (r *Repo) Shallow() bool { return exists(filepath.Join(r.commonDir, "shallow")) }
+
+// Config returns one of git's settings as seen from dir, or "".
+func Config(ctx context.Context, dir, key string) string {
+	out, _ := call{dir: dir}.run(ctx, "config", "--get", key)
+	return strings.TrimSpace(out)
+}

@@ -83,7 +83,7 @@ func one(event workflow.Event, err error) ([]workflow.Event, error) {
 // consentIn weighs the user's word on an act of a workflow.
 func (p *Project) consentIn(j *Judgement, word Word, about subject) (workflow.Consent, error) {
 	consent, err := p.consent(word, about)
-	return consent, cmp.Or(err, sufficient(consent, j.Facts.Policy.Consent.Minimum))
+	return consent, cmp.Or(err, sufficient(consent, about, j.Facts.Policy.Consent.Minimum))
 }
 
 // Amend widens a workflow with the user's consent, and keeps its base.
@@ -209,7 +209,7 @@ func (p *Project) Accept(ctx context.Context, id string, word Word, shown *Judge
 			accepted.Authored[gate] = mark.Digest
 		}
 		var err error
-		accepted.Consent, err = p.consentIn(j, word, subject{act: "accept a result", literal: "zl accept", result: j.result()})
+		accepted.Consent, err = p.consentIn(j, word, subject{act: "accept a result", literal: "zl accept", result: j.result(), statement: accepted.Statement(j.Workflow.ID)})
 		return one(accepted, cmp.Or(err, sameAsShown(j, shown)))
 	})
 }
@@ -236,7 +236,7 @@ func (p *Project) Waive(ctx context.Context, id string, waiver Waiver) (*Judgeme
 			return nil, fault.Failed("nothing_to_waive", "the %s gate has no open finding, and a waiver covers only findings that exist", waiver.Gate).Then("zl workflow status")
 		}
 		var err error
-		waived.Consent, err = p.consentIn(j, waiver.Word, subject{act: "waive a gate", literal: "zl waive " + waiver.Gate + " REASON", mustObserve: true})
+		waived.Consent, err = p.consentIn(j, waiver.Word, subject{act: "waive a gate", literal: "zl waive " + waiver.Gate + " REASON", mustObserve: true, statement: waived.Statement(j.Workflow.ID)})
 		return one(waived, cmp.Or(err, sameAsShown(j, waiver.Shown)))
 	})
 }
@@ -265,7 +265,7 @@ func (p *Project) Complete(ctx context.Context, id string) (*Judgement, error) {
 			return nil, nil
 		}
 		completed := &workflow.Completed{Policy: policy.NewSnapshot(f.Policy.Policy, nil), Contents: map[string]string{}}
-		completed.Policy.Rules, completed.Policy.Strict = f.Policy.Rules, f.Policy.Strict && (!p.Strict || p.Settings.Policy.Strict)
+		completed.Policy.Rules, completed.Policy.Signers, completed.Policy.Strict = f.Policy.Rules, f.Policy.Signers, f.Policy.Strict && (!p.Strict || p.Settings.Policy.Strict)
 		for name, check := range f.Policy.Checks {
 			completed.Contents[name] = p.content(j.view, check)
 		}

@@ -22,6 +22,8 @@ type bareJournal struct {
 	project *Project
 	home    *planning.Store // nil to remember nothing
 	state   workflow.State
+	waivers []workflow.Waived
+	drift   []policy.Difference
 	loaded  bool
 }
 
@@ -61,6 +63,7 @@ func (b *bareJournal) add(ctx context.Context, worktree git.Worktree, events ...
 	}
 	j, err := b.project.gatherChange(ctx, &b.state, worktree)
 	if err == nil {
+		j.Facts.Waivers, j.Facts.Drift = b.waivers, b.drift
 		j.Verdict = gates.Evaluate(j.Facts)
 	}
 	return j, err
@@ -78,7 +81,16 @@ func (p *Project) checkBare(ctx context.Context, options CheckOptions) (*Checked
 			return nil, err
 		}
 	}
-	return p.proveBare(ctx, base, policy.NewSnapshot(settings, p.Rules), options, true)
+	journal := &bareJournal{state: workflow.State{Started: workflow.Started{Intent: cmp.Or(options.Intent, workflow.AsKind), Base: base}}}
+	if journal.state.Policy, err = p.baseline(settings); err != nil {
+		return nil, err
+	}
+	// A change may not set the terms on which it is judged. Without --base, the settings are the user's, who may be trying them out.
+	if atBase, found, _ := p.policyAt(ctx, base.Commit); found && options.Base != "" {
+		journal.drift = slices.DeleteFunc(policy.Drift(atBase.Settings, journal.state.Policy.Settings), func(d policy.Difference) bool { return !d.Loosens })
+		journal.state.Policy = atBase
+	}
+	return p.proveBare(ctx, journal, options, true)
 }
 
 func (p *Project) detectAt(ctx context.Context, commit string) (map[string]planning.Check, error) {
@@ -92,9 +104,9 @@ func (p *Project) detectAt(ctx context.Context, commit string) (map[string]plann
 	}}), err
 }
 
-// proveBare runs the checks and replays for the change from base. Unless it may
+// proveBare runs the checks and replays for a journal's change. Unless it may
 // remember, it trusts nothing from earlier.
-func (p *Project) proveBare(ctx context.Context, base workflow.Base, terms policy.Snapshot, options CheckOptions, remember bool) (*Checked, error) {
+func (p *Project) proveBare(ctx context.Context, journal *bareJournal, options CheckOptions, remember bool) (*Checked, error) {
 	dir, err := p.temp()
 	if err != nil {
 		return nil, err
@@ -103,8 +115,7 @@ func (p *Project) proveBare(ctx context.Context, base workflow.Base, terms polic
 	if err != nil {
 		return nil, err
 	}
-	journal := &bareJournal{project: p, state: workflow.State{Status: workflow.Running,
-		Started: workflow.Started{Intent: cmp.Or(options.Intent, workflow.AsKind), Base: base, Policy: policy.Baseline{Settings: terms}}}}
+	journal.project, journal.state.Status = p, workflow.Running
 	if remember {
 		journal.home = home
 	}

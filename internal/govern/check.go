@@ -182,6 +182,9 @@ func (s *session) prove(ctx context.Context) error {
 		}
 	}
 	names := slices.DeleteFunc(declared, func(name string) bool {
+		if only := s.project.only; len(only) > 0 && !slices.Contains(only, name) {
+			return true
+		}
 		if len(s.options.Only) > 0 {
 			return !slices.Contains(s.options.Only, name)
 		}

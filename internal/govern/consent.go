@@ -21,10 +21,14 @@ type Word struct {
 	// Summarised says that Text describes the work, and is not offered as a quotation.
 	Summarised bool
 	MessageID  string
+	// Sign, if set, gets the user's signature over a statement.
+	Sign func(statement string) (string, error)
 }
 
 // Given reports whether there is any claim of consent.
-func (w Word) Given() bool { return w.Observed || w.Relayed && strings.TrimSpace(w.Text) != "" }
+func (w Word) Given() bool {
+	return w.Observed || w.Sign != nil || w.Relayed && strings.TrimSpace(w.Text) != ""
+}
 
 // subject is what consent is given to.
 type subject struct {
@@ -36,6 +40,8 @@ type subject struct {
 	mayParaphrase bool
 	// mustObserve says that, with hooks active, a relayed message will not do.
 	mustObserve bool
+	// statement is what a signature would be over. It is empty for an act that cannot be signed.
+	statement string
 }
 
 func (s subject) orLiteral() string {
@@ -47,6 +53,20 @@ func (s subject) orLiteral() string {
 
 // consent weighs the user's word. While hooks are active, zl has seen the user's messages and holds the caller to them.
 func (p *Project) consent(word Word, about subject) (workflow.Consent, error) {
+	if word.Sign == nil {
+		return p.unsignedConsent(word, about)
+	}
+	signature, err := sign(word, about.statement)
+	word.Sign = nil
+	consent, refused := p.unsignedConsent(word, about)
+	if refused == nil {
+		consent.Unsigned = consent.Strength
+	}
+	consent.Strength, consent.Statement, consent.Signature = workflow.Signed, about.statement, signature
+	return consent, err
+}
+
+func (p *Project) unsignedConsent(word Word, about subject) (workflow.Consent, error) {
 	consent := workflow.Consent{Strength: workflow.Asserted, Text: stored(word.Text), MessageID: stored(word.MessageID)}
 	conversation, err := p.Conversation()
 	switch {
@@ -73,12 +93,17 @@ func (p *Project) consent(word Word, about subject) (workflow.Consent, error) {
 }
 
 // sufficient refuses consent that the gates would not count.
-func sufficient(consent workflow.Consent, minimum string) error {
-	if consent.Strength.Meets(workflow.Strength(minimum)) {
+func sufficient(consent workflow.Consent, about subject, minimum string) error {
+	needed, next := workflow.Strength(minimum), "ask the user to run this command at their own terminal"
+	if needed == workflow.Signed && about.statement == "" {
+		needed = workflow.Observed
+	} else if needed == workflow.Signed {
+		next += ", with --sign"
+	}
+	if consent.Strength.Meets(needed) {
 		return nil
 	}
-	return fault.Failed("consent_too_weak", "this consent is only %s, and consent.minimum is %s", consent.Strength, minimum).
-		Then("ask the user to run this command at their own terminal")
+	return fault.Failed("consent_too_weak", "this consent is only %s, and consent.minimum is %s", consent.Strength, minimum).Then("%s", next)
 }
 
 // stored prepares someone's text for a record.

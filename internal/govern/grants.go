@@ -5,40 +5,41 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/workflow"
 )
 
-// GrantRequest asks for a grant. Its contracts, consent and expiry are filled in by Authorize.
+// GrantRequest asks for a grant. Its contracts and consent are filled in by Authorize.
 type GrantRequest struct {
 	workflow.Granted
-	ID string
-	// Lifetime is how long the grant lasts. Zero means for ever.
-	Lifetime time.Duration
-	Word     Word
+	ID   string
+	Word Word
 }
 
 // Authorize records a grant and makes it this checkout's.
 func (p *Project) Authorize(ctx context.Context, request GrantRequest) (grant *workflow.Grant, err error) {
-	g := request.Granted
+	g, about := request.Granted, subject{act: "authorize unattended work"}
+	if !request.Word.Given() { // before the other faults, which would not matter
+		_, err := p.consent(request.Word, about)
+		return nil, err
+	}
 	g.Goal = stored(cmp.Or(g.Goal, request.Word.Text))
 	g.Scope = cmp.Or(stored(g.Scope), g.Goal)
 	if !p.Settings.Policy.Workflow.AllowGoalAuthorization {
 		return nil, fault.Failed("grants_disabled", "workflow.allow_goal_authorization is off").Then("ask the user for each workflow instead")
 	}
-	if g.Consent, err = p.consent(request.Word, subject{act: "authorize unattended work"}); err != nil {
+	if err := p.settleMilestones(&g); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(sufficient(g.Consent, p.Settings.Policy.Consent.Minimum), p.settleMilestones(&g)); err != nil {
+	id := cmp.Or(request.ID, workflow.NewID(cmp.Or(g.Goal, "goal")))
+	about.statement = g.Statement(id)
+	g.Consent, err = p.consent(request.Word, about)
+	if err = cmp.Or(err, sufficient(g.Consent, about, p.Settings.Policy.Consent.Minimum)); err != nil {
 		return nil, err
-	}
-	if request.Lifetime > 0 {
-		g.ExpiresAt = now().Add(request.Lifetime).Truncate(time.Millisecond)
 	}
 	err = p.Locked(ctx, func() error {
-		if grant, err = workflow.CreateGrant(p.Store, cmp.Or(request.ID, workflow.NewID(cmp.Or(g.Goal, "goal"))), g, now()); err != nil {
+		if grant, err = workflow.CreateGrant(p.Store, id, g, now()); err != nil {
 			return err
 		}
 		return p.editCheckout(func(c *Checkout) { c.Grant = grant.ID })
@@ -169,7 +170,7 @@ func (p *Project) Allow(ctx context.Context, id, permission string, word Word) (
 		return holder, err
 	}
 	consent, err := p.consent(word, about)
-	if err = cmp.Or(err, sufficient(consent, p.Settings.Policy.Consent.Minimum)); err != nil {
+	if err = cmp.Or(err, sufficient(consent, about, p.Settings.Policy.Consent.Minimum)); err != nil {
 		return "", err
 	}
 	err = p.Locked(ctx, func() error {

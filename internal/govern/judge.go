@@ -83,8 +83,10 @@ func (p *Project) gatherChange(ctx context.Context, w *workflow.State, worktree 
 	}
 	work := v.work()
 	f := &gates.Facts{Intent: w.Intent, At: now(), ChangeDigest: changeDigest(work), Large: v.seen.Large}
+	verify := p.verifier(ctx, w)
 	if w.ID != "" {
-		f.Workflow = w
+		f.Workflow = w.Verified(verify)
+		f.Waivers = slices.DeleteFunc(slices.Clone(f.Workflow.Waivers), func(waiver workflow.Waived) bool { return waiver.Change != f.ChangeDigest })
 	}
 	exempt := git.Tree(w.Exempt)
 	for _, c := range work {
@@ -95,11 +97,11 @@ func (p *Project) gatherChange(ctx context.Context, w *workflow.State, worktree 
 		f.Uncertain = "the commit that the workflow started from is not in this clone, so the whole change cannot be seen"
 	}
 	j := &Judgement{Facts: f, view: v, subjects: map[string]evidence.Subject{}}
-	if err := p.gatherPolicy(w, j); err != nil {
+	if err := p.gatherPolicy(w, j, verify); err != nil {
 		return nil, err
 	}
 	if w.Completion != nil {
-		f.At, f.Superseded = w.CompletedAt, p.superseded(w, j)
+		f.At, f.Superseded = w.CompletedAt, !p.asRecorded && p.superseded(w, j)
 	}
 	p.gatherChecks(w, j)
 	if !w.Ended() {
@@ -131,8 +133,8 @@ func (p *Project) newlyIgnored(ctx context.Context, change []git.Change) (hidden
 	return hidden, nil
 }
 
-// gatherPolicy settles which policy is in force: the one from the start, unless the user waived its change.
-func (p *Project) gatherPolicy(w *workflow.State, j *Judgement) error {
+// gatherPolicy settles which policy is in force: the one from the start, unless the user has agreed to its change.
+func (p *Project) gatherPolicy(w *workflow.State, j *Judgement, verify workflow.Verifier) error {
 	f, v := j.Facts, j.view
 	present, err := p.baseline(v.settings)
 	if err != nil {
@@ -145,14 +147,22 @@ func (p *Project) gatherPolicy(w *workflow.State, j *Judgement) error {
 		// The settings may move on after a completion. Only a lock still speaks of them.
 		f.Policy = w.Completion.Policy.With(v.settings)
 		maps.DeleteFunc(f.Policy.Checks, func(name string, _ planning.Check) bool { return w.Completion.Contents[name] == "" })
-		if len(policy.Drift(w.Completion.Policy, present.Settings)) > 0 {
+		if !p.asRecorded && len(policy.Drift(w.Completion.Policy, present.Settings)) > 0 {
 			f.Drift = policy.Baseline{Settings: present.Settings}.Drift(present)
 		}
 	default:
 		f.Drift = v.baseline.Drift(present)
 		if len(f.Drift) > 0 && len(gates.Judge(f, "policy").Open()) == 0 {
 			f.Policy = present.Settings.With(v.settings)
+		} else if len(f.Drift) > 0 && p.signedLock(present.Settings, verify) {
+			f.Policy, f.Drift = present.Settings.With(v.settings), nil
 		}
+	}
+	if base := p.review; base != nil { // a record cannot lower the terms on which it is reviewed
+		f.Policy.Strict, f.Policy.Gates, f.Policy.Consent, f.Policy.Workflow = base.Strict, base.Gates, base.Consent, base.Workflow
+	}
+	if p.RequireSigned {
+		f.Policy.Consent.Minimum = string(workflow.Signed)
 	}
 	f.Policy.Strict = f.Policy.Strict || p.Strict
 	return nil
@@ -174,6 +184,9 @@ func (p *Project) superseded(w *workflow.State, j *Judgement) bool {
 func (p *Project) gatherChecks(w *workflow.State, j *Judgement) {
 	f, work := j.Facts, j.view.work()
 	for _, name := range f.Policy.CheckNames() {
+		if len(p.only) > 0 && !slices.Contains(p.only, name) {
+			continue
+		}
 		settings := f.Policy.Checks[name]
 		content, terms := p.content(j.view, settings), evidence.Terms(f.Policy.Policy, name)
 		if w.Completion != nil {
@@ -247,17 +260,22 @@ func (p *Project) gatherRecord(ctx context.Context, j *Judgement) error {
 	if w.Break() != nil {
 		f.Breaks = append(f.Breaks, *w.Break())
 	}
-	leaks, err := policy.AuditPrivacy(p.Settings, p.Read)
-	if err != nil {
+	var err error
+	if f.Privacy, err = p.privacyFindings(); err != nil {
 		return err
-	}
-	for _, leak := range leaks {
-		f.Privacy = append(f.Privacy, gates.Finding{Path: leak.Path, Line: leak.Line, Message: leak.Message})
 	}
 	if err := p.gatherMilestone(f); err != nil {
 		return err
 	}
 	return p.gatherGrant(ctx, f)
+}
+
+func (p *Project) privacyFindings() (findings []gates.Finding, err error) {
+	leaks, err := policy.AuditPrivacy(p.Settings, p.Read)
+	for _, leak := range leaks {
+		findings = append(findings, gates.Finding{Path: leak.Path, Line: leak.Line, Message: leak.Message})
+	}
+	return findings, err
 }
 
 func (p *Project) surveyed() bool { return p.Settings.HasManifest || p.Store.Exists(survey.StatusNote) }
@@ -286,11 +304,14 @@ func (p *Project) gatherGrant(ctx context.Context, f *gates.Facts) (err error) {
 			return err
 		}
 	}
+	if f.Grant != nil {
+		f.Grant.Consent = f.Grant.Consent.Verified(f.Grant.Statement(f.Grant.ID), p.verifier(ctx, w))
+	}
 	if f.Grant != nil && f.Grant.Break() != nil {
 		f.Breaks = append(f.Breaks, *f.Grant.Break())
 	}
 	for _, other := range f.Earlier {
-		if w.Ended() && awaitsReview(other) {
+		if w.Ended() && !p.asRecorded && awaitsReview(other) {
 			f.AwaitingReview = append(f.AwaitingReview, other.ID)
 		}
 	}

@@ -106,7 +106,9 @@ func (p *Project) SetOfflineLock(ctx context.Context, on bool, word Word) (err e
 
 func (p *Project) snapshot(ctx context.Context) (policy.Snapshot, error) {
 	worktree, err := p.Scan(ctx)
-	return policy.NewSnapshot(p.PresentSettings(worktree.Files), p.Rules), err
+	snapshot := policy.NewSnapshot(p.PresentSettings(worktree.Files), p.Rules)
+	snapshot.Signers = policy.ReadSigners(p.Read)
+	return snapshot, err
 }
 
 // PolicyAndLock returns the present policy, and the lock if there is one.
@@ -120,7 +122,7 @@ func (p *Project) PolicyAndLock(ctx context.Context) (policy.Snapshot, *policy.L
 }
 
 // LockPolicy pins the present policy, unless the privacy audit finds leaks.
-func (p *Project) LockPolicy(ctx context.Context) (lock policy.Lock, leaks []policy.Leak, err error) {
+func (p *Project) LockPolicy(ctx context.Context, word Word) (lock policy.Lock, leaks []policy.Leak, err error) {
 	if leaks, err = p.AuditPrivacy(); err != nil || len(leaks) > 0 {
 		return lock, leaks, err
 	}
@@ -129,7 +131,11 @@ func (p *Project) LockPolicy(ctx context.Context) (lock policy.Lock, leaks []pol
 		return lock, nil, err
 	}
 	lock = policy.NewLock(snapshot, now())
-	if old, _ := policy.ReadLock(p.Read); old != nil && old.SnapshotHash == lock.SnapshotHash {
+	if word.Sign != nil {
+		if lock.Signature, err = sign(word, lock.Statement()); err != nil {
+			return lock, nil, err
+		}
+	} else if old, _ := policy.ReadLock(p.Read); old != nil && old.SnapshotHash == lock.SnapshotHash {
 		return *old, nil, nil
 	}
 	return lock, nil, p.Locked(ctx, func() error { return p.Store.WriteJSON(policy.LockFile, lock) })

@@ -8,8 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/zl/zl/internal/datafile"
@@ -30,12 +30,19 @@ type Project struct {
 	Rules    []policy.RuleFile
 	// Strict turns warnings into blocks, whatever the settings say.
 	Strict bool
+	// RequireSigned counts only signed acceptances, waivers and grants.
+	RequireSigned bool
 
 	// Notify and Watch tell the user of progress.
 	Notify func(message string)
 	Watch  func(label, command string) (output io.Writer, done func())
 
 	trees map[string]git.Tree
+	// review is the base branch's policy while a range is judged, and only the checks that this job judges.
+	review *policy.Snapshot
+	only   []string
+	// asRecorded judges a completed workflow without regard to what came after it.
+	asRecorded bool
 }
 
 // Open finds the project that holds dir and reads its settings.
@@ -133,6 +140,7 @@ func (p *Project) baseline(settings planning.Policy) (policy.Baseline, error) {
 
 func newBaseline(settings planning.Policy, rules []policy.RuleFile, read func(string) ([]byte, error)) (policy.Baseline, error) {
 	baseline := policy.Baseline{Settings: policy.NewSnapshot(settings, rules)}
+	baseline.Settings.Signers = policy.ReadSigners(read)
 	lock, err := policy.ReadLock(read)
 	if lock != nil {
 		baseline.Lock = &lock.Snapshot
@@ -142,7 +150,7 @@ func newBaseline(settings planning.Policy, rules []policy.RuleFile, read func(st
 
 // policyFiles are the paths that a policy is read from.
 func policyFiles() []string {
-	return []string{planning.ManifestFile, planning.ConfigFile, policy.LockFile, policy.RulesDir}
+	return []string{planning.ManifestFile, planning.ConfigFile, policy.LockFile, policy.SignersFile, policy.RulesDir}
 }
 
 // readerAt reads files as they are in a tree.
@@ -166,7 +174,7 @@ func (p *Project) policyAt(ctx context.Context, commit string) (policy.Baseline,
 	if err != nil {
 		return policy.Baseline{}, false, err
 	}
-	rules, err := policy.ReadRules(tree.Filter(func(f git.File) bool { return path.Ext(f.Path) != ".json" }).Paths(), read)
+	rules, err := policy.ReadRules(tree.Filter(func(f git.File) bool { return strings.HasPrefix(f.Path, policy.RulesDir+"/") }).Paths(), read)
 	if err != nil {
 		return policy.Baseline{}, false, err
 	}

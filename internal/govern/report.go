@@ -7,11 +7,14 @@ import (
 
 // Report is a verdict as programs read it, from --json and from MCP.
 type Report struct {
-	// Workflow is null for a bare change.
+	// Workflow is null for a bare change. For a range it is the last of them.
 	Workflow *Summary      `json:"workflow"`
 	Eligible bool          `json:"eligible"`
 	Gates    gates.Verdict `json:"gates"`
 	Runs     []RunSummary  `json:"runs,omitzero"`
+	// Base and Workflows describe a range.
+	Base      string    `json:"base,omitempty"`
+	Workflows []Summary `json:"workflows,omitzero"`
 }
 
 // Summary names a workflow.
@@ -55,6 +58,19 @@ func (c *Checked) Report() Report {
 	report.Runs = []RunSummary{}
 	for _, run := range c.Runs {
 		report.Runs = append(report.Runs, RunSummary{run.Check, run.Command, run.OK(), run.ExitCode, run.Passed, run.Failed, run.Skipped, run.Cached})
+	}
+	return report
+}
+
+// Report returns the verdict with the workflows that it covers.
+func (r *Reviewed) Report() Report {
+	report := r.Checked.Report()
+	if report.Base = r.Base; r.Base != "" {
+		report.Workflows = []Summary{}
+		for _, j := range r.Workflows {
+			report.Workflow = new(Summarise(&j.Workflow.State))
+			report.Workflows = append(report.Workflows, *report.Workflow)
+		}
 	}
 	return report
 }

@@ -100,7 +100,7 @@ func (p *Project) opening(request Request) (*workflow.Started, error) {
 	}
 	start.Authorization = &consent
 	if request.Fresh {
-		start.Fresh, err = &consent, cmp.Or(err, sufficient(consent, p.Settings.Policy.Consent.Minimum))
+		start.Fresh, err = &consent, cmp.Or(err, sufficient(consent, about, p.Settings.Policy.Consent.Minimum))
 	}
 	// To ask for a milestone to be closed is to accept that it will be.
 	if request.AcceptCompletion || start.Kind == "complete-milestone" {

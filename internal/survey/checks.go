@@ -196,3 +196,15 @@ func makeTests(f folder) string {
 	}
 	return ""
 }
+
+// Installs lists the commands that fetch the dependencies which a project's lock files name, from the folder above prefix.
+func Installs(files git.Tree, prefix string) []string {
+	var commands []string
+	for _, known := range [][2]string{{"package-lock.json", "npm ci"}, {"pnpm-lock.yaml", "corepack enable && pnpm install --frozen-lockfile"},
+		{"yarn.lock", "corepack enable && yarn install"}, {"requirements.txt", "python3 -m pip install -r requirements.txt"}} {
+		if files.Get(known[0]) != "" {
+			commands = append(commands, when(prefix != "", "cd "+shell.Quote(prefix)+" && ")+known[1])
+		}
+	}
+	return commands
+}

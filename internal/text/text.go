@@ -42,7 +42,7 @@ func Clip(s string, limit int) string {
 func Markdown(s string) string {
 	var b strings.Builder
 	for _, r := range Line(s) {
-		if strings.ContainsRune("\\`*[]<>|&", r) {
+		if strings.ContainsRune("\\`*[]<>|&$~", r) {
 			b.WriteByte('\\')
 		}
 		b.WriteRune(r)

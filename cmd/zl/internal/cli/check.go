@@ -58,40 +58,18 @@ func nextCommand() command {
 		})}
 }
 
-// judgeGates is Judge for the commands whose only output is the verdict.
-func (in *invocation) judgeGates(p *govern.Project) (*govern.Judgement, error) {
-	j, err := p.Judge(in.ctx, in.id())
-	if fault.Is(err, "no_workflow") {
-		in.say("FAIL workflow-state missing")
-	}
-	return j, err
-}
-
 func gateCheckCommand() command {
 	return command{name: "gate-check", alias: "gate-check", summary: "Print each gate's state", example: "zl gate-check",
 		flags: []cli.Flag{idFlag(), strictFlag()},
 		run: with(func(in *invocation, p *govern.Project) error {
-			j, err := in.judgeGates(p)
+			j, err := p.Judge(in.ctx, in.id())
+			if fault.Is(err, "no_workflow") {
+				in.say("FAIL workflow-state missing")
+			}
 			if err != nil {
 				return err
 			}
 			in.showGates(j)
-			return in.conclude(j)
-		})}
-}
-
-func completionCheckCommand() command {
-	return command{name: "completion-check", alias: "completion-check", summary: "Say whether the work is done",
-		about:   "It judges the active workflow, or else the latest, and changes no tracked file.",
-		example: "zl completion-check",
-		flags:   []cli.Flag{idFlag(), strictFlag()},
-		run: with(func(in *invocation, p *govern.Project) error {
-			j, err := in.judgeGates(p)
-			if err != nil {
-				return err
-			}
-			in.showGates(j)
-			in.say("completion %s", map[bool]string{true: "eligible", false: "blocked"}[j.Verdict.Eligible()])
 			return in.conclude(j)
 		})}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"io"
 	"maps"
 	"slices"
@@ -37,7 +38,7 @@ func tree() command {
 		flags: []cli.Flag{&cli.BoolFlag{Name: "version", Usage: "print zl's version", Local: true}}, run: runRoot,
 		sub: []command{
 			initCommand(), checkCommand(), nextCommand(), workflowCommands(), evidenceCommands(), contextCommands(),
-			runtimeCommands(), hookCommand(), mcpCommand(), gitHookCommands(), helpCommands(),
+			cockpitCommands(), runtimeCommands(), hookCommand(), mcpCommand(), gitHookCommands(), helpCommands(),
 			policyCommands(), privacyCommands(), licenseCommands(),
 			codebaseCommands(), mapCommand(), modeCommands(), verifyCommand(), doctorCommand(), completionCommand(), aliasCommands(),
 		}}
@@ -114,6 +115,9 @@ func (c command) build(path []string, in *invocation) *cli.Command {
 			return fault.Usage("unexpected argument %q", first).Then("%s", usage)
 		}
 		err := c.run(in)
+		if errors.Is(err, errOnlyPrinted) {
+			return nil
+		}
 		if refusal := explainOrNil(err); refusal != nil && refusal.Kind == fault.KindUsage && refusal.Next == "" {
 			refusal.Next = usage
 		}

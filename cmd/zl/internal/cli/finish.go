@@ -17,7 +17,7 @@ import (
 func acceptCommand() command {
 	return command{name: "accept", alias: "accept", summary: "Record that the user accepts the result", args: "[WORDS]",
 		about:   "Acceptance holds for the change as it is now, and stands in for no other gate.",
-		example: `zl workflow accept --source user-message --request "looks good"`, flags: consentFlags(idFlag()),
+		example: `zl workflow accept --source user-message --request "looks good"`, flags: consentFlags(signFlags(idFlag())...),
 		run: with(func(in *invocation, p *govern.Project) error {
 			word, err := in.word(in.words())
 			if err != nil {
@@ -33,7 +33,7 @@ func waiveCommand() command {
 		about: "GATE is one of " + strings.Join(gates.Waivable(), ", ") + ". The waiver covers\n" +
 			"the findings there are now, on the change as it is now. At a terminal, zl asks about each.",
 		example: `zl workflow waive tests --reason "the limit changed on purpose" --source user-message --request "yes, waive it"`,
-		flags:   consentFlags(str("reason", "`WHY` the findings may stand"), strictFlag(), idFlag()),
+		flags:   consentFlags(signFlags(str("reason", "`WHY` the findings may stand"), strictFlag(), idFlag())...),
 		run: with(func(in *invocation, p *govern.Project) error {
 			gate, gateErr := require("gate", in.flags.Args().First(), gates.Waivable()...)
 			word, err := in.word("")
@@ -41,7 +41,7 @@ func waiveCommand() command {
 				return err
 			}
 			waiver := govern.Waiver{Gate: gate, Word: word, Reason: strings.TrimSpace(cmp.Or(in.flags.String("reason"), strings.Join(in.flags.Args().Tail(), " ")))}
-			if word.Observed {
+			if word.Observed && !in.flags.IsSet("statement") && !in.flags.IsSet("signature") {
 				if waiver.Shown, err = p.Judge(in.ctx, in.id()); err != nil {
 					return err
 				}
@@ -81,7 +81,7 @@ func (in *invocation) pickFindings(waiver *govern.Waiver) (err error) {
 func completeCommand() command {
 	return command{name: "complete", summary: "Finish the workflow, if its gates allow",
 		about:   "At a terminal, it shows the change and asks for acceptance.",
-		example: "zl workflow complete", flags: []cli.Flag{idFlag(), strictFlag()},
+		example: "zl workflow complete", flags: []cli.Flag{idFlag(), strictFlag(), toggle("sign", "sign what the user agrees to at the terminal")},
 		run: with(func(in *invocation, p *govern.Project) error {
 			if in.atTerminal() {
 				if err := in.review(p); err != nil && !fault.Is(err, declined) {
@@ -109,7 +109,7 @@ func (in *invocation) review(p *govern.Project) error {
 	if err != nil || j.Workflow.Ended() {
 		return err
 	}
-	word, blocking := govern.Word{Observed: true}, j.Verdict.Blocking("acceptance")
+	word, blocking := govern.Word{Observed: true, Sign: in.signer()}, j.Verdict.Blocking("acceptance")
 	if slices.ContainsFunc(blocking, func(g gates.Gate) bool {
 		return g.ID != "tests" && g.ID != "verification" || !strings.Contains(g.Next, "zl workflow waive")
 	}) {

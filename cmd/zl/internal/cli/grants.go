@@ -25,7 +25,7 @@ func grantCommands() []command {
 		list("milestones", "the `IDS` in order; without contracts, no mutating work is allowed"),
 		list("actions", "the `ACTIONS` that are allowed (default all): "+strings.Join(workflow.Actions(), ", ")),
 		str("stop-after", "the last `MILESTONE` to work on"),
-		str("expires", "how long the grant lasts: a `DURATION` such as 8h or 3d, or never (default 24h)", "expires-in"),
+		str("expires", "how long the grant lasts: a `DURATION` such as 8h or 3d, a time in RFC 3339, or never (default 24h)", "expires-in"),
 		&cli.UintFlag{Name: "max-workflows", Usage: "allow at most `N` workflows"},
 		&cli.UintFlag{Name: "max-failures", Value: 3, Usage: "stop when a check has failed `N` times in a row (default 3; 0 for no limit)"},
 		toggle("defer-test-review", "let workflows complete with tests findings, which then wait for the user"),
@@ -35,7 +35,7 @@ func grantCommands() []command {
 		flags = append(flags, toggle(name, "give the "+name+" permission, where a contract gives it too"))
 	}
 	return []command{
-		{name: "authorize", summary: "Record the user's leave to work through milestones unattended", args: "[GOAL]", flags: consentFlags(flags...), run: with(authorize),
+		{name: "authorize", summary: "Record the user's leave to work through milestones unattended", args: "[GOAL]", flags: consentFlags(signFlags(flags...)...), run: with(authorize),
 			example: `zl workflow authorize --contract-file contracts.yml --stop-after M2 --commit --source user-message --request "run M1 and M2, then stop"`},
 		{name: "authorization-status", summary: "Show a grant and what is left of its budgets", args: "[ID]", example: "zl workflow authorization-status",
 			flags: []cli.Flag{grantFlag()}, run: with(func(in *invocation, p *govern.Project) error {
@@ -90,8 +90,12 @@ func authorize(in *invocation, p *govern.Project) error {
 	var wordErr, fileErr, err error
 	request.Word, wordErr = in.word("")
 	request.ContractSource, fileErr = in.path(p, in.flags.String("contract-file"))
-	if request.Lifetime, err = lifetime(cmp.Or(in.flags.String("expires"), "24h")); cmp.Or(wordErr, fileErr, err) != nil {
+	if request.ExpiresAt, err = expiry(cmp.Or(in.flags.String("expires"), "24h")); cmp.Or(wordErr, fileErr, err) != nil {
 		return cmp.Or(wordErr, fileErr, err)
+	}
+	if _, relative := time.Parse(time.RFC3339, in.flags.String("expires")); (given("statement") || in.flags.IsSet("signature")) &&
+		(request.ID == "" || relative != nil && !request.ExpiresAt.IsZero()) {
+		return fault.Usage("a grant that is signed elsewhere must come out the same twice: give --id, and --expires as a time")
 	}
 	grant, err := p.Authorize(in.ctx, request)
 	if err != nil {
@@ -100,15 +104,18 @@ func authorize(in *invocation, p *govern.Project) error {
 	return in.showGrant(p, grant)
 }
 
-func lifetime(typed string) (time.Duration, error) {
+func expiry(typed string) (time.Time, error) {
+	if at, err := time.Parse(time.RFC3339, typed); err == nil || typed == "never" {
+		return at.UTC(), nil
+	}
 	duration, err := time.ParseDuration(typed)
 	if days, dayErr := strconv.ParseUint(strings.TrimSuffix(typed, "d"), 10, 16); dayErr == nil && strings.HasSuffix(typed, "d") {
 		duration, err = time.Duration(days)*24*time.Hour, nil
 	}
-	if typed != "never" && (err != nil || duration <= 0) {
-		return 0, fault.Usage("--expires %q is not a duration such as 8h or 3d, or never", typed)
+	if err != nil || duration <= 0 {
+		return time.Time{}, fault.Usage("--expires %q is not a duration such as 8h or 3d, or never", typed)
 	}
-	return duration, nil
+	return time.Now().UTC().Add(duration).Truncate(time.Millisecond), nil
 }
 
 type grantData struct {

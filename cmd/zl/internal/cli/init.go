@@ -24,6 +24,7 @@ func initCommand() command {
 			str("rag", "`BACKEND`: none (the default), local or external", "rag-backend"),
 			toggle("allow-external-rag", "agree that documents may go to an outside provider"),
 			str("model", "the local `MODEL` (default qwen2.5:7b)"), str("embedding", "the local embedding `MODEL` (default bge-m3)"),
+			str("ci", "also write a pull-request check for `SYSTEM`: github"),
 			toggle("private", "have git ignore everything that zl keeps in .planning"),
 			toggle("force", "write zl's settings anew"),
 			toggle("interactive", "ask, even without a terminal"), toggle("no-interactive", "never ask"),
@@ -39,7 +40,8 @@ func runInit(in *invocation) error {
 	if outer, err := planning.Find(in.dir()); err == nil && !in.flags.IsSet("target") && outer.Exists(planning.ManifestFile) {
 		store = outer
 	}
-	if err := store.CheckPlace(); err != nil {
+	ci, err := choose("--ci", in.flags.String("ci"), "github")
+	if err = cmp.Or(err, store.CheckPlace()); err != nil {
 		return err
 	}
 	p, err := govern.OpenStore(in.ctx, store)
@@ -60,7 +62,11 @@ func runInit(in *invocation) error {
 	if in.listWritten(store, written); err != nil {
 		return err
 	}
-	if p.Settings, err = store.Settings(); err != nil {
+	if p.Settings, err = store.Settings(); err == nil && ci != "" {
+		setup.Prefix, setup.Installs = p.Repo.Prefix, survey.Installs(worktree.Files, p.Repo.Prefix)
+		err = in.writeWorkflow(p.Repo.Top, setup)
+	}
+	if err != nil {
 		return err
 	}
 	notes := []string{survey.StatusNote}
@@ -76,6 +82,18 @@ func runInit(in *invocation) error {
 	}{written, p.Settings.Policy.Checks}
 	in.sayInitialised(p, setup, again)
 	return nil
+}
+
+func (in *invocation) writeWorkflow(top string, setup planning.Setup) error {
+	repository, err := planning.At(top)
+	if err != nil {
+		return err
+	}
+	written, err := repository.WriteGitHubWorkflow(setup)
+	if err == nil {
+		in.listWritten(repository, []planning.Written{written})
+	}
+	return err
 }
 
 func (in *invocation) sayInitialised(p *govern.Project, setup planning.Setup, again bool) {

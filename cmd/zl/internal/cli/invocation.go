@@ -107,7 +107,7 @@ func require(what, given string, valid ...string) (string, error) {
 func (in *invocation) word(fallback string) (govern.Word, error) {
 	source, err := choose("--source", in.flags.String("source"), "user-message")
 	return govern.Word{Relayed: source != "", Observed: in.atTerminal(), Text: cmp.Or(in.flags.String("request"), fallback),
-		MessageID: in.flags.String("source-message-id")}, err
+		MessageID: in.flags.String("source-message-id"), Sign: in.signer()}, err
 }
 
 // path turns a path as it was typed into a project path. It may be relative to

@@ -41,7 +41,7 @@ func dispatch(ctx context.Context, args []string, in *invocation) (err error) {
 		}
 	}()
 	root := tree()
-	args, wantsHelp := expand(root, args)
+	args, wantsHelp := expand(root, withOptionalValues(args))
 	target, path := root.find(args)
 	in.command = strings.Join(path[:min(len(path), 2)], " ")
 	if wantsHelp {

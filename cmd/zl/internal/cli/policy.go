@@ -25,7 +25,7 @@ func policyCommands() command {
 			flags: []cli.Flag{str("id", "the policy's or rule's `ID`")}, run: with(explainPolicy)},
 		{name: "check", summary: "Print each policy's state", example: "zl policy check", flags: []cli.Flag{offline}, run: with(checkPolicies)},
 		{name: "lock", summary: "Pin every setting that can change a verdict", example: "zl policy lock",
-			about: "A lock that fails leaves the earlier one as it is.", flags: []cli.Flag{offline}, run: with(lockPolicy)},
+			about: "A lock that fails leaves the earlier one as it is.", flags: signFlags(offline), run: with(lockPolicy)},
 		{name: "verify", summary: "Check the policies, and the settings against the lock", example: "zl policy verify", flags: []cli.Flag{offline}, run: with(verifyPolicy)},
 		{name: "diff", summary: "Show how the settings differ from the lock, and what loosens", example: "zl policy diff", run: with(diffPolicy)},
 		{name: "eval", summary: "Say whether a write or a shell command would be allowed, and why", args: "[COMMAND]", example: `zl policy eval --command "git push"`,
@@ -104,7 +104,7 @@ func checkPolicies(in *invocation, p *govern.Project) error {
 }
 
 func lockPolicy(in *invocation, p *govern.Project) error {
-	lock, leaks, err := p.LockPolicy(in.ctx)
+	lock, leaks, err := p.LockPolicy(in.ctx, govern.Word{Sign: in.signer()})
 	if err != nil {
 		return err
 	}

@@ -93,7 +93,7 @@ func (in *invocation) forReader(advice string) string {
 	if !in.atTerminal() {
 		return advice
 	}
-	if strings.Contains(advice, "zl workflow accept") {
+	if strings.Contains(advice, "zl workflow accept --source") {
 		return "zl workflow complete"
 	}
 	return strings.NewReplacer(` --source user-message --request "THEIR WORDS"`, "", "ask the user; if they agree: ", "", "if the user agrees: ", "if you mean it: ").Replace(advice)

@@ -1,0 +1,161 @@
+package gates
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/policy"
+	"github.com/zl/zl/workflow"
+)
+
+// Range is what is known of a branch, from its merge base on.
+type Range struct {
+	// Whole holds the facts of the range as one bare change, under the base's policy.
+	Whole     *Facts
+	Base      string
+	Workflows []Judged
+	// Rerun says that the runs and replays in Whole were made just now.
+	Rerun bool
+	// NoPolicy and NoSigners say what the base lacks. SignedLock says that a signer has agreed to the branch's policy.
+	NoPolicy, NoSigners, SignedLock bool
+	// Ungoverned lists the changed files that no completed workflow accounts for.
+	Ungoverned []string
+}
+
+// Judged is one workflow of a range.
+type Judged struct {
+	Facts   *Facts
+	Verdict Verdict
+}
+
+// Review judges a range.
+func Review(r *Range) Verdict {
+	f := r.Whole
+	verdict := Verdict{
+		settle(f, "context", r.finished()), settle(f, "privacy", privacy(f)),
+		r.recorded("authorization"), r.recorded("acceptance"), r.recorded("decisions"), Judge(f, "verification"),
+		worse(r.recorded("integrity"), Judge(f, "integrity")), settle(f, "policy", r.policy()), worse(r.recorded("scope"), Judge(f, "scope")),
+		r.recorded("tests"), r.recorded("regression"), settle(f, "governed", r.governed()), settle(f, "consent", r.consent()),
+	}
+	for i, gate := range verdict {
+		switch {
+		case r.Rerun && (gate.ID == "tests" || gate.ID == "regression" && f.Intent == workflow.Fix):
+			verdict[i] = Judge(f, gate.ID)
+		case !r.Rerun && gate.ID == "verification" && gate.Blocking:
+			verdict[i].Next = "run the checks here, by adding --rerun"
+		}
+	}
+	return verdict
+}
+
+func worse(a, b Gate) Gate {
+	rank := func(g Gate) int { return slices.Index([]State{Pass, Risk, Fail}, g.State) }
+	if rank(b) > rank(a) {
+		return b
+	}
+	return a
+}
+
+// recorded gathers one gate from the workflows that it applies to.
+func (r *Range) recorded(id string) Gate {
+	all := Gate{ID: id, State: Pass, Findings: []Finding{}}
+	n := 0
+	for _, w := range r.Workflows {
+		gate := w.Verdict.Gate(id)
+		if w.Facts.Workflow.Status != workflow.Complete && id != "integrity" {
+			continue
+		}
+		n++
+		findings := append(all.Findings, gate.Findings...)
+		gate.Detail = w.Facts.Workflow.ID + ": " + gate.Detail
+		if gate.State != Pass && len(gate.Findings) == 0 {
+			findings = append(findings, Finding{Message: gate.Detail})
+		}
+		if gate.Blocking && id != "integrity" && id != "tests" {
+			gate.Next = "do the work again in a workflow that meets the base's policy"
+		} else if gate.Blocking && id == "tests" {
+			gate.Next = "ask the user; if they agree: zl workflow waive tests --id " + w.Facts.Workflow.ID + ` --reason "WHY" ` + userWords
+		}
+		all = worse(all, gate)
+		all.Findings = findings
+	}
+	if all.State == Pass {
+		all.Detail = "as recorded by " + text.Count(n, "workflow")
+	}
+	return all
+}
+
+func (r *Range) finished() outcome {
+	var open []Finding
+	var first string
+	for _, w := range r.Workflows {
+		state := w.Facts.Workflow
+		carriedOn := slices.ContainsFunc(r.Workflows, func(heir Judged) bool { return heir.Facts.Workflow.Inherits == state.ID })
+		if !state.Ended() && !carriedOn {
+			first = cmp.Or(first, state.ID)
+			open = append(open, Finding{Path: state.Dir() + "/events.jsonl", Line: 1, Message: fmt.Sprintf("workflow %s is %s", state.ID, state.Status)})
+		}
+	}
+	if len(open) > 0 {
+		return found(failed, "%s", summarise(open)).with(open...).then("complete or abandon it, and commit its record: zl workflow switch " + first)
+	}
+	return found(passed, "%s since %s, none unfinished", text.Count(len(r.Workflows), "workflow"), r.Base)
+}
+
+func (r *Range) policy() outcome {
+	var changes []Finding
+	for _, d := range r.Whole.Drift {
+		changes = append(changes, Finding{Message: d.String()})
+	}
+	// The first signers can only come in unsigned.
+	loosens := slices.ContainsFunc(r.Whole.Drift, func(d policy.Difference) bool { return d.Loosens && (d.Path != "signers" || d.Before != "") })
+	switch {
+	case r.NoPolicy:
+		return found(remark, "%s has no policy, so the branch is judged by its own", r.Base)
+	case len(changes) == 0:
+		return found(passed, "as at %s", r.Base)
+	case r.SignedLock:
+		return found(passed, "changed, with a lock that an allowed signer signed").with(changes...)
+	case loosens:
+		return found(failed, "the branch loosens the policy: %s", summarise(changes)).with(changes...).
+			then("undo that change, or have one of the base's allowed signers run: zl policy lock --sign")
+	}
+	return found(remark, "the branch tightens the policy, which applies once it is merged: %s", summarise(changes)).with(changes...)
+}
+
+func (r *Range) governed() outcome {
+	if len(r.Ungoverned) == 0 {
+		return found(passed, "a completed workflow accounts for each changed file")
+	}
+	o := found(warning, "no workflow accounts for %s", text.Some(r.Ungoverned)).then(`govern it: zl execute-phase "REQUEST" --base ` + r.Base)
+	for _, name := range r.Ungoverned {
+		o = o.with(Finding{Path: name, Message: "no completed workflow accounts for this change"})
+	}
+	return o
+}
+
+// consent lists what rests on the record alone. Another machine can verify only a signature.
+func (r *Range) consent() outcome {
+	var unverified []Finding
+	for _, w := range r.Workflows {
+		state := w.Facts.Workflow
+		given := state.Consents()
+		if w.Facts.Grant != nil {
+			given = append(given, workflow.Given{What: "Granted " + w.Facts.Grant.ID, Consent: w.Facts.Grant.Consent})
+		}
+		for _, g := range given {
+			if g.Strength != workflow.Signed && state.Status == workflow.Complete {
+				unverified = append(unverified, Finding{Message: fmt.Sprintf("%s: %s: %s", state.ID, g.What, g.Consent)})
+			}
+		}
+	}
+	switch {
+	case r.NoSigners:
+		return found(remark, "%s has no allowed signers, so signatures cannot be required", r.Base).with(unverified...)
+	case len(unverified) > 0:
+		return found(remark, "%s cannot be verified here", text.Count(len(unverified), "consent")).with(unverified...)
+	}
+	return found(passed, "nothing rests on unverified consent")
+}

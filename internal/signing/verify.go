@@ -1,0 +1,93 @@
+// Package signing signs statements with SSH keys and checks them against an
+// allowed signers file, in the formats of ssh-keygen -Y.
+package signing
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/hiddeco/sshsig"
+	"golang.org/x/crypto/ssh"
+)
+
+// namespace keeps a signature made for anything else, such as a commit, from counting.
+const namespace = "zl"
+
+// Check verifies that a signature is over statement, and returns its key.
+func Check(statement, armoured string) (ssh.PublicKey, error) {
+	signature, err := sshsig.Unarmor([]byte(strings.ReplaceAll(armoured, "\r\n", "\n")))
+	if err != nil {
+		return nil, errors.New("it is no SSH signature")
+	}
+	if signature.Namespace != namespace || sshsig.Verify(strings.NewReader(statement), signature, signature.PublicKey, signature.HashAlgorithm, namespace) != nil {
+		return nil, fmt.Errorf("it is for other content, or for another namespace than %s", namespace)
+	}
+	return signature.PublicKey, nil
+}
+
+// Verify is Check for a key that one of the lines of an allowed signers file lets sign at a moment.
+func Verify(statement, armoured string, signers []string, at time.Time) error {
+	key, err := Check(statement, armoured)
+	if err != nil {
+		return err
+	}
+	refusal := errors.New("its key is not among the allowed signers")
+	for _, line := range signers {
+		principals := regexp.MustCompile(`^("[^"]*"|\S+)\s+`).FindString(line)
+		allowed, _, options, _, err := ssh.ParseAuthorizedKey([]byte(line[len(principals):]))
+		if err == nil && bytes.Equal(allowed.Marshal(), key.Marshal()) {
+			if refusal = permits(options, at); refusal == nil {
+				break
+			}
+		}
+	}
+	return refusal
+}
+
+func permits(options []string, at time.Time) error {
+	for _, option := range options {
+		name, value, _ := strings.Cut(option, "=")
+		switch value = strings.Trim(value, `"`); strings.ToLower(name) {
+		case "namespaces":
+			if !listed(value) {
+				return fmt.Errorf("its key may not sign for the namespace %s", namespace)
+			}
+		case "valid-after":
+			if from, err := moment(value); err != nil || at.Before(from) {
+				return errors.New("its key is not valid yet")
+			}
+		case "valid-before":
+			if until, err := moment(value); err != nil || at.After(until) {
+				return errors.New("its key has expired")
+			}
+		default:
+			return fmt.Errorf("zl does not support its key's option %s", name)
+		}
+	}
+	return nil
+}
+
+func listed(patterns string) (matches bool) {
+	for pattern := range strings.SplitSeq(patterns, ",") {
+		pattern, negated := strings.CutPrefix(pattern, "!")
+		if match, _ := path.Match(pattern, namespace); match {
+			if negated {
+				return false
+			}
+			matches = true
+		}
+	}
+	return matches
+}
+
+// moment reads a time without a Z as UTC too, so that no verdict depends on the machine's zone.
+func moment(value string) (time.Time, error) {
+	const layout = "20060102150405"
+	value = strings.TrimRight(value, "Zz")
+	return time.Parse(layout[:min(max(len(value), 8), len(layout))], value)
+}
