@@ -64,9 +64,17 @@ func (v Verdict) Gate(id string) Gate {
 	return Gate{}
 }
 
-// Next returns the blocking gate to turn to first: a damaged record before
-// anything, work before its proof, and the user's acceptance last.
+// Next returns the blocking gate to turn to first.
 func (v Verdict) Next() (Gate, bool) {
+	if blocking := v.Pressing(); len(blocking) > 0 {
+		return blocking[0], true
+	}
+	return Gate{}, false
+}
+
+// Pressing returns the blocking gates in the order in which to turn to them: a
+// damaged record before anything, work before its proof, and acceptance last.
+func (v Verdict) Pressing() Verdict {
 	order := []string{"integrity", "authorization", "policy", "scope", "implementation", "plan", "verification", "", "evidence", "writeback", "acceptance"}
 	rank := func(g Gate) int {
 		if i := slices.Index(order, g.ID); i >= 0 {
@@ -74,10 +82,7 @@ func (v Verdict) Next() (Gate, bool) {
 		}
 		return slices.Index(order, "")
 	}
-	if blocking := v.Blocking(); len(blocking) > 0 {
-		return slices.MinFunc(blocking, func(a, b Gate) int { return rank(a) - rank(b) }), true
-	}
-	return Gate{}, false
+	return slices.SortedStableFunc(slices.Values(v.Blocking()), func(a, b Gate) int { return rank(a) - rank(b) })
 }
 
 // Open returns the findings that a waiver could cover and none does.
@@ -131,6 +136,14 @@ func (o outcome) with(findings ...Finding) outcome {
 const userWords = `--source user-message --request "THEIR WORDS"`
 
 func waiver(gate string) string { return "zl workflow waive " + gate + ` --reason "WHY" ` + userWords }
+
+// ForUser rewords a next step, which is written for an agent, for the user to read.
+func ForUser(next string) string {
+	if strings.Contains(next, "zl workflow accept "+userWords) {
+		return "zl workflow complete"
+	}
+	return strings.NewReplacer(" "+userWords, "", "ask the user; if they agree: ", "", "if the user agrees: ", "if you mean it: ").Replace(next)
+}
 
 type rule struct {
 	id    string

@@ -59,6 +59,8 @@ type entry struct {
 	*govern.Judgement
 	Files []file
 	Open  bool
+	// Answered says that the verdict at the top of the page is this workflow's.
+	Answered bool
 }
 
 type file struct {
@@ -87,6 +89,9 @@ func Build(ctx context.Context, p *govern.Project, base string) (html []byte, el
 	}
 	for i, j := range all {
 		e := entry{Judgement: j, Open: i == 0}
+		if top := data.Verdict; top != nil && top.Workflow != nil {
+			e.Answered = top.Workflow.ID == j.Workflow.ID && !top.Facts.Superseded
+		}
 		for n, c := range j.Facts.Change {
 			e.Files = append(e.Files, file{Changed: c})
 			if i < workflowsWithDiffs && n < filesWithDiffs {
@@ -120,7 +125,7 @@ type diffLine struct{ Class, Text string }
 
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"describe": workflow.Describe, "purpose": gates.Purpose, "count": text.Count, "join": strings.Join,
+		"describe": workflow.Describe, "purpose": gates.Purpose, "count": text.Count, "join": strings.Join, "contains": strings.Contains, "forUser": gates.ForUser,
 		"when": func(at time.Time) string { return at.UTC().Format("2006-01-02 15:04 UTC") },
 		"tone": func(state gates.State) string {
 			return map[gates.State]string{gates.Pass: "pass", gates.Fail: "fail", gates.Risk: "risk", gates.Stale: "stale"}[state]

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/zl/zl/gates"
 	"github.com/zl/zl/planning"
 )
 
@@ -41,12 +40,10 @@ func (p *Project) Next(ctx context.Context) ([]Step, error) {
 // Steps lists what would clear the blocking gates, the most pressing first.
 func (j *Judgement) Steps() []Step {
 	var steps []Step
-	for rest := j.Verdict.Blocking(); len(rest) > 0 && len(steps) < 3; {
-		gate, _ := rest.Next()
-		if !slices.ContainsFunc(steps, func(s Step) bool { return s.Command == gate.Next }) {
+	for _, gate := range j.Verdict.Pressing() {
+		if len(steps) < 3 && !slices.ContainsFunc(steps, func(s Step) bool { return s.Command == gate.Next }) {
 			steps = append(steps, Step{gate.Next, gate.ID + ": " + gate.Detail})
 		}
-		rest = slices.DeleteFunc(rest, func(g gates.Gate) bool { return g.ID == gate.ID })
 	}
 	if len(steps) == 0 && j.Workflow != nil && !j.Workflow.Ended() {
 		return []Step{{"zl workflow complete", "no gate blocks"}}

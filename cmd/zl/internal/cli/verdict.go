@@ -54,7 +54,10 @@ func passOrFail(passed bool) gates.State {
 }
 
 func (in *invocation) showFindings(gate gates.Gate) {
-	if only := gate.Findings; len(only) == 1 && only[0].Diff == "" && strings.Contains(gate.Detail, only[0].Message) {
+	if only := gate.Findings; len(only) == 1 && strings.Contains(gate.Detail, only[0].Message) {
+		if only[0].Diff != "" {
+			in.quote(only[0].Diff, 25)
+		}
 		return
 	}
 	lastDiff := ""
@@ -93,10 +96,7 @@ func (in *invocation) forReader(advice string) string {
 	if !in.atTerminal() {
 		return advice
 	}
-	if strings.Contains(advice, "zl workflow accept --source") {
-		return "zl workflow complete"
-	}
-	return strings.NewReplacer(` --source user-message --request "THEIR WORDS"`, "", "ask the user; if they agree: ", "", "if the user agrees: ", "if you mean it: ").Replace(advice)
+	return gates.ForUser(advice)
 }
 
 // conclude fails the command if a gate blocks, other than the excepted ones.
