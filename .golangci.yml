@@ -7,7 +7,7 @@ linters:
   enable: [bodyclose, copyloopvar, depguard, errorlint, forbidigo, gochecknoinits, misspell, nilerr, nolintlint, revive, unconvert, unparam, usetesting]
   settings:
     errcheck:
-      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, os.Remove, os.RemoveAll, (*os.File).Close, (*os.Root).Close, (io.Closer).Close]
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, os.Remove, os.RemoveAll, (*os.File).Close, (*os.Root).Close, (io.Closer).Close, (net.Conn).Close]
     misspell:
       ignore-rules: [licence, artefact]
     revive:

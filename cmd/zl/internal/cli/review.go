@@ -91,15 +91,21 @@ func (in *invocation) writeForCI(result ciout.Result, annotate bool) error {
 			in.print(line)
 		}
 	}
-	for flag, render := range map[string]func() ([]byte, error){"junit": result.JUnit,
-		"sarif":    func() ([]byte, error) { return result.SARIF(in.items("check")) },
-		"markdown": func() ([]byte, error) { return []byte(result.Markdown()), nil },
-	} {
+	for _, flag := range []string{"junit", "sarif", "markdown"} {
 		name := in.flags.String(flag)
 		if name == "" {
 			continue
 		}
-		data, err := render()
+		var data []byte
+		var err error
+		switch flag {
+		case "junit":
+			data, err = result.JUnit()
+		case "sarif":
+			data, err = result.SARIF(in.items("check"))
+		default:
+			data = []byte(result.Markdown())
+		}
 		if err == nil && name == "-" {
 			in.print(strings.TrimSuffix(string(data), "\n"))
 		} else if err = errors.Join(err, os.MkdirAll(filepath.Dir(name), 0o755)); err == nil {
