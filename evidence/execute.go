@@ -20,10 +20,10 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/zl/zl/evidence/internal/process"
 	"github.com/zl/zl/evidence/internal/report"
 	"github.com/zl/zl/evidence/internal/runners"
 	"github.com/zl/zl/internal/git"
+	"github.com/zl/zl/internal/process"
 	"github.com/zl/zl/internal/secret"
 	"github.com/zl/zl/planning"
 )

@@ -263,3 +263,29 @@ func load(name string) (r result, found bool) {
 	found = err == nil && json.Unmarshal(data, &r) == nil && r.Version == resultVersion
 	return r, found
 }
+
+// Passed is a test that passed, with each name by which its source may declare it.
+type Passed struct {
+	ID    string
+	Names []string
+}
+
+// PassedIn lists the tests that passed in a run, if its report is on this machine.
+// A group, or a test with parameters, counts only if none of its cases failed.
+func (r *Runner) PassedIn(run Run) (passed []Passed) {
+	result, _ := load(r.details(run.ID))
+	names := func(test report.Test) []string {
+		plain, _, _ := strings.Cut(test.Name, "[")
+		return slices.Compact(append(strings.Split(test.Name, " > "), strings.TrimSuffix(plain, "()")))
+	}
+	failed := map[string]bool{}
+	for _, test := range result.failing() {
+		for _, name := range names(test) {
+			failed[test.File+name] = true
+		}
+	}
+	for _, test := range result.tests(func(test report.Test) bool { return test.Outcome == report.Passed }) {
+		passed = append(passed, Passed{secret.Mask(test.ID), slices.DeleteFunc(names(test), func(name string) bool { return failed[test.File+name] })})
+	}
+	return passed
+}

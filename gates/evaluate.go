@@ -160,7 +160,7 @@ func rules() []rule {
 		{"plan", plan, false}, {"implementation", implementation, true}, {"verification", verification, true},
 		{"evidence", evidenceRecord, false}, {"writeback", writeback, false},
 		{"integrity", integrity, false}, {"policy", policyDrift, false}, {"scope", scope, true},
-		{"tests", tests, true}, {"regression", regression, true},
+		{"tests", tests, true}, {"regression", regression, true}, {"requirements", requirements, false},
 	}
 }
 

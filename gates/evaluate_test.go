@@ -15,7 +15,7 @@ func provenFix() *Facts {
 	yes := workflow.Consent{Strength: workflow.Asserted}
 	w := &workflow.State{ID: "w", Status: workflow.Running, DeclaredChecks: true, Records: []workflow.Recorded{{}},
 		Started: workflow.Started{Kind: "debug", Intent: workflow.Fix, Authorization: &yes}, Acceptances: []workflow.Accepted{{Change: "now", Consent: yes}}}
-	return &Facts{Workflow: w, Intent: workflow.Fix, Surveyed: true, Documents: 1, HasEvidence: true, ChangeDigest: "now",
+	return &Facts{Workflow: w, Intent: workflow.Fix, Surveyed: true, HasDocuments: true, HasEvidence: true, ChangeDigest: "now",
 		Policy: policy.Snapshot{Policy: planning.Policy{Gates: map[string]string{}, Workflow: planning.Autonomy{RequireExplicitUserIntent: true}}},
 		Change: []Changed{{Change: git.Change{Path: "a.go", New: "1"}}},
 		Checks: []Check{{Name: "test", Due: true, HasTests: true, Runs: []evidence.Run{{}},
@@ -55,7 +55,7 @@ func TestLevelsStrictnessAndWaivers(t *testing.T) {
 		"inconclusive":                 {"tests", Risk, []edit{oldTests(evidence.Replay{Inconclusive: "why"})}},
 		"inconclusive, strict":         {"tests", Fail, []edit{oldTests(evidence.Replay{Inconclusive: "why"}), strict}},
 		"removed harmlessly, strict":   {"tests", Risk, []edit{oldTests(evidence.Replay{Dropped: []evidence.Failure{{ID: "TestOld"}}}), strict}},
-		"no documents, strict":         {"docs", Fail, []edit{func(f *Facts) { f.Documents = 0 }, strict}},
+		"no documents, strict":         {"docs", Fail, []edit{func(f *Facts) { f.HasDocuments = false }, strict}},
 		"not surveyed":                 {"codebase", Fail, []edit{func(f *Facts) { f.Surveyed = false }}},
 		"abandoned":                    {"context", Fail, []edit{func(f *Facts) { f.Workflow.Status = workflow.Dropped }}},
 	} {

@@ -9,6 +9,7 @@ import (
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
+	"github.com/zl/zl/trace"
 	"github.com/zl/zl/workflow"
 )
 
@@ -25,8 +26,11 @@ type Facts struct {
 	Contradictions []string
 	Breaks         []planning.Break
 	Surveyed       bool
-	Documents      int
-	Privacy        []Finding
+	HasDocuments   bool
+	Citations      []trace.Standing
+	// Rewritten marks the requirements whose text has changed since they were traced.
+	Rewritten map[string]bool
+	Privacy   []Finding
 
 	// Change leaves out what zl generated. ChangeDigest is what consent is tied to.
 	Change       []Changed

@@ -22,6 +22,7 @@ func Purpose(id string) string {
 		"scope":              "The change stays within its intent, its paths and the project's rules.",
 		"tests":              "The old tests pass on the new code.",
 		"regression":         "Some test fails on the old code and passes on the new.",
+		"requirements":       "Each requirement that the work names has a linked test that passed.",
 		"governed":           "A completed workflow accounts for each changed file.",
 		"consent":            "The user's consent can be verified on this machine.",
 	}[id]

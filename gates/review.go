@@ -37,7 +37,8 @@ func Review(r *Range) Verdict {
 		settle(f, "context", r.finished()), settle(f, "privacy", privacy(f)),
 		r.recorded("authorization"), r.recorded("acceptance"), r.recorded("decisions"), Judge(f, "verification"),
 		worse(r.recorded("integrity"), Judge(f, "integrity")), settle(f, "policy", r.policy()), worse(r.recorded("scope"), Judge(f, "scope")),
-		r.recorded("tests"), r.recorded("regression"), settle(f, "governed", r.governed()), settle(f, "consent", r.consent()),
+		r.recorded("tests"), r.recorded("regression"), r.recorded("requirements"),
+		settle(f, "governed", r.governed()), settle(f, "consent", r.consent()),
 	}
 	for i, gate := range verdict {
 		switch {

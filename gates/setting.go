@@ -34,14 +34,6 @@ func codebase(f *Facts) outcome {
 	return found(passed, "surveyed")
 }
 
-func docs(f *Facts) outcome {
-	if f.Documents == 0 {
-		return found(warning, "the project has no documents to check the work against").
-			then("add documents under docs/, or set gates.docs to off in " + planning.ManifestFile + " before starting")
-	}
-	return found(remark, "not checked: zl does not verify citations (%s)", text.Count(f.Documents, "document"))
-}
-
 func graph(*Facts) outcome {
 	return found(remark, "not checked: there is no code map, so the change's impact is not on record")
 }

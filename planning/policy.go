@@ -16,6 +16,8 @@ type Policy struct {
 	Consent   Consent           `json:"consent"`
 	Workflow  Autonomy          `json:"workflow"`
 	Documents []string          `json:"documents,omitempty"` // folders beyond the usual ones
+	Encoding  string            `json:"encoding,omitempty"`  // of text documents that are not Unicode
+	IDPattern string            `json:"id_pattern,omitempty"`
 	Privacy   Privacy           `json:"privacy"`
 	Providers Providers         `json:"providers"`
 	Licenses  Licenses          `json:"licenses"`
@@ -105,7 +107,7 @@ func (p Policy) Level(gate string) string {
 	if level, set := p.Gates[gate]; set {
 		return level
 	}
-	if slices.Contains([]string{"docs", "graph", "regression", "governed"}, gate) {
+	if slices.Contains([]string{"graph", "regression", "governed"}, gate) {
 		return "warn"
 	}
 	return "block"

@@ -20,6 +20,7 @@ type providerKeys struct {
 	} `json:"execution_budget"`
 	SpecContext struct {
 		SourcePaths  []string `json:"source_paths"`
+		Encoding     string   `json:"encoding"`
 		IndexCommand string   `json:"index_command"`
 		QueryCommand string   `json:"query_command"`
 	} `json:"spec_context"`
@@ -50,6 +51,7 @@ func (k providerKeys) policy() Policy {
 	p := Policy{
 		Strict:    k.DocumentPolicy == "strict" || k.ExecutionBudget.Profile == "full-strict",
 		Documents: asSet(k.SpecContext.SourcePaths),
+		Encoding:  strings.ToLower(k.SpecContext.Encoding),
 		Privacy:   k.Privacy,
 		Providers: Providers{
 			RAGBackend: cmp.Or(k.RAGBackend, "none"), Workspace: cmp.Or(rag.Root, "graphrag-workspace"),
@@ -104,6 +106,16 @@ func (s *Store) SetMode(strict bool, backend string) error {
 		if settings.hasProfile {
 			set(edit, wanted.Profile(), "execution_budget", "profile")
 		}
+	})
+}
+
+// SetLocalRAG makes GraphRAG on this machine the document provider, with these commands.
+func (s *Store) SetLocalRAG(index, query string) error {
+	return s.editProviders(func(_ Settings, edit *editor) {
+		set(edit, "local", "rag_backend")
+		set(edit, "local", "graphrag", "mode")
+		set(edit, index, "spec_context", "index_command")
+		set(edit, query, "spec_context", "query_command")
 	})
 }
 

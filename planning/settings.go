@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/agext/levenshtein"
+	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/zl/zl/internal/datafile"
 	"github.com/zl/zl/internal/glob"
@@ -47,6 +49,9 @@ type manifest struct {
 	Consent  Consent           `json:"consent"`
 	Workflow autonomyKeys      `json:"workflow"`
 	Licenses Licenses          `json:"licenses"`
+	Trace    struct {
+		IDPattern string `json:"id_pattern"`
+	} `json:"trace"`
 }
 
 type config struct {
@@ -90,6 +95,10 @@ func ParseSettings(read func(name string) ([]byte, error)) (Settings, error) {
 	}
 	settings.Name, settings.hasProfile = m.Project.Name, providers.ExecutionBudget.Profile != ""
 	settings.Policy = providers.policy()
+	if _, err := htmlindex.Get(cmp.Or(settings.Policy.Encoding, "utf-8")); err != nil {
+		file := map[string]*datafile.File{ManifestFile: manifestFile, ConfigFile: configFile}[settings.ProviderFile]
+		return Settings{}, file.Invalid([]string{"spec_context", "encoding"}, "is no known encoding; use one such as shift_jis, euc-jp, gb18030 or windows-1252")
+	}
 	settings.Policy.Workflow, settings.Contradictions = autonomy(m.Workflow, c)
 	if err := m.apply(&settings.Policy, manifestFile); err != nil {
 		return Settings{}, err
@@ -121,7 +130,10 @@ func parseIfPresent(read func(string) ([]byte, error), name string) (*datafile.F
 func (m manifest) apply(p *Policy, file *datafile.File) error {
 	p.Tests = Tests{m.Tests.Files, m.Tests.Harness, asSet(m.Tests.KnownFailing)}
 	p.Consent.Minimum = cmp.Or(m.Consent.Minimum, "asserted")
-	p.Licenses.Allow = asSet(m.Licenses.Allow)
+	p.Licenses.Allow, p.IDPattern = asSet(m.Licenses.Allow), m.Trace.IDPattern
+	if _, err := regexp.Compile(p.IDPattern); err != nil {
+		return file.Invalid([]string{"trace", "id_pattern"}, "%v", err)
+	}
 	maps.DeleteFunc(m.Gates, func(gate, level string) bool { return level == Policy{}.Level(gate) })
 	p.Gates, p.Checks = m.Gates, map[string]Check{}
 	for _, name := range []string{"build", "test", "lint", "typecheck"} {

@@ -7,4 +7,4 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 go build -o "$work/bin/zl" ./cmd/zl
 go build -o "$work/bench" ./scripts/internal/bench
-PATH=$work/bin:$PATH "$work/bench" "$work" "$@"
+RETRIEVAL_SETS=${RETRIEVAL_SETS:-$PWD/../shared/data/retrieval} PATH=$work/bin:$PATH "$work/bench" "$work" "$@"

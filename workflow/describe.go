@@ -32,6 +32,8 @@ func Describe(event Event) string {
 		return e.Summary()
 	case *Recorded:
 		return strings.TrimSpace(e.Summary + " " + e.Command + " " + e.outcome())
+	case *Traced:
+		return e.Name + " is " + e.State
 	case *Blocked:
 		return e.Reason
 	case *Abandoned:

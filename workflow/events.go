@@ -6,6 +6,7 @@ import (
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/policy"
+	"github.com/zl/zl/trace"
 )
 
 // Event is something that happened in a workflow. Its JSON form is the data of a ledger line.
@@ -18,7 +19,7 @@ type Event interface {
 func EventTypes() map[string]Event {
 	types := map[string]Event{}
 	for _, event := range []Event{&Started{}, &Seen{}, &Amended{}, &Marked{}, &Decided{}, &Accepted{}, &Waived{}, &Allowed{},
-		&Ran{}, &Replayed{}, &Recorded{}, &Blocked{}, &Resumed{}, &Abandoned{}, &Completed{}} {
+		&Ran{}, &Replayed{}, &Recorded{}, &Traced{}, &Blocked{}, &Resumed{}, &Abandoned{}, &Completed{}} {
 		types[event.eventType()] = event
 	}
 	return types
@@ -116,10 +117,21 @@ type Marked struct {
 	Gate   string `json:"gate"`
 	Path   string `json:"path"`
 	Digest string `json:"digest"`
+	// Citations pins the lines of documents that the file points to.
+	Citations []trace.Citation `json:"citations,omitempty"`
 }
 
 func (*Marked) eventType() string { return "marked" }
-func (e *Marked) apply(s *State)  { s.Marks[e.Gate] = *e; s.resume() }
+func (e *Marked) apply(s *State) {
+	// Marking the same text again must not pin its citations anew.
+	if old := s.Marks[e.Gate]; old.Digest != e.Digest {
+		s.cited = append(slices.DeleteFunc(slices.Clone(s.cited), func(c trace.Citation) bool { return slices.Contains(old.Citations, c) }), e.Citations...)
+		s.Marks[e.Gate] = *e
+	} else {
+		s.Marks[e.Gate] = Marked{e.Gate, e.Path, e.Digest, old.Citations}
+	}
+	s.resume()
+}
 
 // Decided is the decision record.
 type Decided struct {
@@ -201,12 +213,36 @@ type Recorded struct {
 	Rollback   string   `json:"rollback,omitempty"`
 	Followup   string   `json:"followup,omitempty"`
 	Writebacks []string `json:"writebacks,omitempty"`
+	// Citations pins the sources that are documents. Retracts names earlier ones that the work no longer rests on.
+	Citations []trace.Citation `json:"citations,omitempty"`
+	Retracts  []string         `json:"retracts,omitempty"`
 }
 
 func (*Recorded) eventType() string { return "recorded" }
 func (e *Recorded) apply(s *State) {
 	s.Records, s.Writebacks = append(s.Records, *e), union(s.Writebacks, e.Writebacks)
+	s.cited = append(slices.DeleteFunc(slices.Clone(s.cited), func(c trace.Citation) bool {
+		return slices.Contains(e.Retracts, c.Reference.String()) || slices.ContainsFunc(e.Citations, func(anew trace.Citation) bool { return anew.Reference == c.Reference })
+	}), e.Citations...)
 }
+
+// Traced records how a requirement that the workflow names stood on some content.
+type Traced struct {
+	Name        string `json:"name"`
+	State       string `json:"state"`
+	Fingerprint string `json:"fingerprint"`
+	// The rest is set if the name means exactly one requirement.
+	ID        string        `json:"id,omitempty"`
+	Path      string        `json:"path,omitempty"`
+	Line      int           `json:"line,omitempty"`
+	Digest    string        `json:"digest,omitempty"`
+	Reviewed  string        `json:"reviewed,omitempty"`
+	TestFiles string        `json:"testFiles,omitempty"`
+	Proofs    []trace.Proof `json:"proofs,omitempty"`
+}
+
+func (*Traced) eventType() string { return "traced" }
+func (e *Traced) apply(s *State)  { s.Traces[e.Name] = *e }
 
 // Blocked is an honest stop. The workflow's limits stay in force.
 type Blocked struct {

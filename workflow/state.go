@@ -8,6 +8,7 @@ import (
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
+	"github.com/zl/zl/trace"
 )
 
 // Status is where a workflow stands.
@@ -43,9 +44,15 @@ type State struct {
 	Runs           []evidence.Run
 	Replays        []evidence.Replay
 	Records        []Recorded
+	Traces         map[string]Traced
 	Completion     *Completed
 	Abandonment    *Abandoned
+
+	cited []trace.Citation
 }
+
+// Citations lists what the workflow rests on.
+func (s *State) Citations() []trace.Citation { return union(nil, s.cited) }
 
 // Apply adds an event, unless the workflow's status rules it out.
 func (s *State) Apply(event Event, at time.Time) error {
@@ -59,7 +66,7 @@ func (s *State) Apply(event Event, at time.Time) error {
 		return s.ErrEnded()
 	}
 	if starts {
-		s.Marks = map[string]Marked{}
+		s.Marks, s.Traces = map[string]Marked{}, map[string]Traced{}
 	}
 	s.UpdatedAt = at
 	event.apply(s)

@@ -50,10 +50,13 @@ func TestTheOfficialClientCallsEveryTool(t *testing.T) {
 	call("complete", `{}`, `"status":"running"`)
 	call("complete", `{"userWords": "looks good"}`, `"status":"complete"`)
 	r.sh("zl completion-check")
+	r.sh("mkdir -p docs && echo 'REQ-1: Refunds stop at 30,000.' > docs/rules.md")
+	call("search", `{"query": "where does a refund stop?"}`, `"path":"docs/rules.md"`)
+	call("trace", `{"query": "REQ-1"}`, `"state":"uncovered"`)
 
 	r.eventually("progress has arrived", func() bool { return progress.Load() >= 2 })
 	for tool, err := range session.Tools(t.Context(), nil) {
-		if err != nil || !slices.Contains(called, tool.Name) || tool.Annotations.ReadOnlyHint != (tool.Name == "status" || tool.Name == "policy_eval") {
+		if err != nil || !slices.Contains(called, tool.Name) || tool.Annotations.ReadOnlyHint != slices.Contains([]string{"status", "policy_eval", "search", "trace"}, tool.Name) {
 			t.Errorf("%+v, %v", tool, err)
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
+	"github.com/zl/zl/trace"
 	"github.com/zl/zl/workflow"
 )
 
@@ -49,6 +50,8 @@ type page struct {
 	Grants    []workflow.GrantView
 	Lock      string
 	Drift     []policy.Difference
+	Matrix    trace.Matrix
+	Documents int
 
 	Style      template.CSS
 	Script     template.JS
@@ -81,6 +84,10 @@ func Build(ctx context.Context, p *govern.Project, base string) (html []byte, el
 	if err := data.addPolicy(ctx, p); err != nil {
 		return nil, false, err
 	}
+	if data.Matrix, err = p.Trace(ctx, nil); err != nil {
+		return nil, false, err
+	}
+	data.Documents = len(p.Documents())
 	switch reviewed, err := p.Review(ctx, govern.ReviewOptions{Base: base}); {
 	case err == nil:
 		data.Verdict, eligible = reviewed.Judgement, reviewed.Verdict.Eligible()

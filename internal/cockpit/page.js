@@ -21,3 +21,14 @@ if (filter) {
     document.getElementById("shown").textContent = shown < workflows.length ? `${shown} of ${workflows.length}` : shown;
   });
 }
+
+const search = document.getElementById("search");
+if (search) {
+  search.hidden = false;
+  search.addEventListener("input", () => {
+    const words = search.value.toLowerCase().split(/\s+/);
+    for (const row of document.querySelectorAll(".requirement")) {
+      row.hidden = !words.every((word) => row.textContent.toLowerCase().includes(word));
+    }
+  });
+}

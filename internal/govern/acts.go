@@ -136,7 +136,7 @@ func (p *Project) Mark(ctx context.Context, id, gate, file, note string) (*Judge
 		case note != "" && w.Break() == nil:
 			err = p.Store.Write(file, []byte(content))
 		}
-		return one(&workflow.Marked{Gate: gate, Path: file, Digest: workflow.TextDigest(content)}, err)
+		return one(&workflow.Marked{Gate: gate, Path: file, Digest: workflow.TextDigest(content), Citations: p.pinProse(content)}, err)
 	})
 }
 

@@ -41,7 +41,7 @@ const (
 
 func (b *bareJournal) leftovers() []git.File { return b.state.Leftovers }
 
-func (b *bareJournal) add(ctx context.Context, worktree git.Worktree, events ...workflow.Event) (*Judgement, error) {
+func (b *bareJournal) load(worktree git.Worktree) {
 	if !b.loaded && b.home != nil {
 		var cache bareCache
 		if data, err := b.home.Read(bareCacheFile); err == nil && json.Unmarshal(data, &cache) == nil && cache.Version == localVersion {
@@ -50,6 +50,10 @@ func (b *bareJournal) add(ctx context.Context, worktree git.Worktree, events ...
 		}
 	}
 	b.loaded = true
+}
+
+func (b *bareJournal) add(ctx context.Context, worktree git.Worktree, events ...workflow.Event) (*Judgement, error) {
+	b.load(worktree)
 	for _, event := range events {
 		if err := b.state.Apply(event, now()); err != nil {
 			return nil, err

@@ -110,8 +110,14 @@ func (p *Project) checkWorkflow(ctx context.Context, w *workflow.Workflow, optio
 	if w.Status == workflow.Stopped {
 		err = s.add(ctx, &workflow.Resumed{})
 	}
-	if err == nil && (w.Effect() == workflow.ChangesCode || w.Spec().Observes || options.Force || len(options.Only)+len(options.Afresh) > 0) {
+	if err == nil && (w.Effect() == workflow.ChangesCode || w.Spec().Observes || len(w.Requirements) > 0 || options.Force || len(options.Only)+len(options.Afresh) > 0) {
 		err = s.prove(ctx)
+	}
+	if err == nil {
+		var traced []workflow.Event
+		if traced, err = p.traced(s.Judgement); len(traced) > 0 {
+			err = s.add(ctx, traced...)
+		}
 	}
 	if err != nil {
 		return &Checked{s.Judgement, s.outcomes}, err

@@ -15,6 +15,7 @@ import (
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/planning"
+	"github.com/zl/zl/trace"
 	"github.com/zl/zl/workflow"
 )
 
@@ -33,6 +34,14 @@ func (p *Project) Record(ctx context.Context, id string, record workflow.Recorde
 	}
 	for _, field := range []*string{&record.Summary, &record.Type, &record.Command, &record.Result, &record.Risk, &record.Rollback, &record.Followup} {
 		*field = stored(*field)
+	}
+	if record.Citations, err = p.pinSources(record.Sources); err != nil {
+		return nil, err
+	}
+	for _, retracted := range record.Retracts {
+		if !slices.ContainsFunc(w.Citations(), func(c trace.Citation) bool { return c.Reference.String() == retracted }) {
+			return nil, fault.Failed("bad_citation", "the workflow does not cite %s", retracted).Then("zl citation-audit")
+		}
 	}
 	record.Sources = storedAll(record.Sources)
 	if len(named) == 0 {

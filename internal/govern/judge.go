@@ -194,8 +194,8 @@ func (p *Project) gatherChecks(w *workflow.State, j *Judgement) {
 		}
 		subject := evidence.NewSubject(p.Store.Root(), f.Policy.Policy, name, content, work)
 		check := gates.Check{Name: name, HasTests: settings.Tests, TouchesTests: subject.TouchesTests(), Replays: map[evidence.ReplayKind]evidence.Replay{}}
-		// With nothing changed yet, or a change that cannot be seen whole, every check is due.
-		check.Due = len(work) == 0 || j.view.uncertain || slices.ContainsFunc(work, func(c git.Change) bool { return glob.Match(settings.Paths, c.Path) })
+		// With nothing changed yet, or a change that cannot be seen whole, every check is due. So are the tests of named requirements.
+		check.Due = len(work) == 0 || j.view.uncertain || len(w.Requirements) > 0 && settings.Tests || slices.ContainsFunc(work, func(c git.Change) bool { return glob.Match(settings.Paths, c.Path) })
 		for _, run := range w.Runs {
 			if run.Check == name && run.Content == content && run.Terms == terms {
 				check.Runs = append(check.Runs, run)
@@ -246,10 +246,8 @@ func (p *Project) gatherRecord(ctx context.Context, j *Judgement) error {
 	f.Contradictions = p.Settings.Contradictions
 	f.Surveyed = w.Surveyed || w.Ended() || p.surveyed()
 	f.HasEvidence, f.UnwrittenFiles = len(w.Records) > 0 && p.Store.Exists(w.EvidenceFile()), w.Unwritten()
-	for _, file := range j.view.files {
-		if layout.InDocumentFolder(f.Policy.Policy, file.Path) && layout.Prose(f.Policy.Policy, file.Path) {
-			f.Documents++
-		}
+	if err := p.gatherDocuments(ctx, j); err != nil {
+		return err
 	}
 	f.Authored = map[string]string{}
 	for gate, mark := range w.Marks {

@@ -2,10 +2,12 @@ package govern
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/search"
 	"github.com/zl/zl/internal/secret"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
@@ -15,18 +17,18 @@ import (
 const contextDir = planning.Dir + "/context/"
 
 // Brief writes the context packet, and the handoff if asked, for work that has not been started.
-func (p *Project) Brief(kind workflow.Kind, request string, handoff bool) ([]string, error) {
+func (p *Project) Brief(ctx context.Context, kind workflow.Kind, request string, handoff bool) ([]string, error) {
 	if err := p.Store.Prepare(); err != nil {
 		return nil, err
 	}
-	return p.WritePacket(&workflow.State{Started: workflow.Started{Kind: kind.Name, Request: stored(request), Intent: kind.DefaultIntent()}}, nil, handoff)
+	return p.WritePacket(ctx, &workflow.State{Started: workflow.Started{Kind: kind.Name, Request: stored(request), Intent: kind.DefaultIntent()}}, nil, handoff)
 }
 
 // WritePacket writes what an agent needs to know before it starts, and returns the files' paths.
-func (p *Project) WritePacket(w *workflow.State, grant *workflow.Grant, handoff bool) ([]string, error) {
+func (p *Project) WritePacket(ctx context.Context, w *workflow.State, grant *workflow.Grant, handoff bool) ([]string, error) {
 	slug := cmp.Or(text.Slug(w.Request, 60), "request")
 	packet := contextDir + w.Spec().Packet + "-" + slug + ".md"
-	if err := p.Store.Write(packet, []byte(p.packet(w, grant))); err != nil || !handoff {
+	if err := p.Store.Write(packet, []byte(p.packet(ctx, w, grant))); err != nil || !handoff {
 		return []string{packet}, err
 	}
 	name := contextDir + "handoffs/" + w.Kind + "-" + slug + "-HANDOFF.md"
@@ -41,7 +43,7 @@ func (p *Project) WritePacket(w *workflow.State, grant *workflow.Grant, handoff 
 	return []string{packet, name}, p.Store.Write(name, []byte(b.String()))
 }
 
-func (p *Project) packet(w *workflow.State, grant *workflow.Grant) string {
+func (p *Project) packet(ctx context.Context, w *workflow.State, grant *workflow.Grant) string {
 	var b strings.Builder
 	section := func(title string, items []string) {
 		if len(items) > 0 {
@@ -83,6 +85,7 @@ func (p *Project) packet(w *workflow.State, grant *workflow.Grant) string {
 		checks = append(checks, text.Markdown(name+": "+secret.Mask(settings.Checks[name].Run)))
 	}
 	section("Checks", checks)
+	section("Passages", p.passages(ctx, w.Request))
 
 	steps := slices.Clone(kind.Steps)
 	if kind.Decisions {
@@ -95,4 +98,23 @@ func (p *Project) packet(w *workflow.State, grant *workflow.Grant) string {
 	section("Background", slices.DeleteFunc([]string{planning.Dir + "/PROJECT.md", planning.Dir + "/STATE.md", planning.Dir + "/codebase/STRUCTURE.md"},
 		func(name string) bool { return !p.Store.Exists(name) }))
 	return b.String()
+}
+
+// passages quotes the documents that fit a request best. Starting work never waits for a long indexing.
+func (p *Project) passages(ctx context.Context, request string) (quoted []string) {
+	if request == "" || len(p.DocumentRoots()) == 0 {
+		return nil
+	}
+	err := p.Indexed(ctx, true, func(index *search.Index, _ []search.Document) error {
+		matches, err := index.Query(ctx, request, 3)
+		for _, match := range matches {
+			match.Text = match.Passage
+			quoted = append(quoted, text.Markdown(text.Clip(Cite(match), 400)))
+		}
+		return err
+	})
+	if err != nil {
+		return []string{"The documents were not searched (" + text.Markdown(err.Error()) + "). Run `zl docs sync`, then `zl docs query WORDS`."}
+	}
+	return quoted
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/policy"
+	"github.com/zl/zl/trace"
 )
 
 // Policy is a standing requirement on the project.
@@ -25,9 +26,9 @@ func Policies() []Policy {
 	const unchecked = " zl has no means to check this, and reports it as a risk."
 	return []Policy{
 		{"privacy.local_only", "Nothing leaves the machine without leave", "No provider is set up to reach an outside endpoint, unless the settings allow it.", "zl privacy audit", checkPrivacy},
-		{"evidence.citations", "Citations still hold", "Cited text still says what it said." + unchecked, "zl policy check", nil},
-		{"evidence.rag_goldens", "Golden questions are answered", "Known questions find their known answers." + unchecked, "zl policy check", nil},
-		{"trace.matrix", "Requirements are traced", "Each requirement leads to a passing test." + unchecked, "zl policy check", nil},
+		{"evidence.citations", "Citations still hold", "Cited text still says what it said.", "zl citation-audit", checkCitations},
+		{"evidence.rag_goldens", "Golden questions are answered", "Known questions find their known answers.", "zl rag golden-run", checkGoldens},
+		{"trace.matrix", "Requirements are traced", "No requirement is suspect and no link is orphaned. When strict, each leads to a passing test.", "zl trace audit", checkTrace},
 		{"graph.freshness", "The code map is current", "The code map matches the code." + unchecked, "zl policy check", nil},
 		{"freshness.preflight", "Indexes are current", "No index is behind the files it was made from." + unchecked, "zl policy check", nil},
 		{"license.no_restricted", "No dependency has a restricted licence", "Every dependency on disk has a licence that the project can use.", "zl license audit", checkLicenses},
@@ -40,6 +41,36 @@ func checkPrivacy(_ context.Context, p *Project) (string, error) {
 		return "", err
 	}
 	return fmt.Sprintf("%s:%d %s", leaks[0].Path, leaks[0].Line, leaks[0].Message), err
+}
+
+func checkCitations(ctx context.Context, p *Project) (string, error) {
+	standings, err := p.AuditCitations(ctx)
+	var stale []string
+	for _, s := range standings {
+		if s.Problem != "" {
+			stale = append(stale, s.String()+" "+s.Problem)
+		}
+	}
+	return text.Some(stale), err
+}
+
+func checkGoldens(ctx context.Context, p *Project) (string, error) {
+	results, err := p.RunGoldens(ctx)
+	var missed []string
+	for _, r := range results {
+		if r.Rank == 0 {
+			missed = append(missed, r.ID+" "+r.Problem)
+		}
+	}
+	return text.Some(missed), err
+}
+
+func checkTrace(ctx context.Context, p *Project) (string, error) {
+	matrix, err := p.Trace(ctx, nil)
+	if p.Strict || p.Settings.Policy.Strict {
+		return text.Some(matrix.Gaps(trace.Suspect, trace.Uncovered, trace.Unverified)), err
+	}
+	return text.Some(matrix.Gaps(trace.Suspect)), err // a requirement that is not built yet is no fault
 }
 
 func checkLicenses(ctx context.Context, p *Project) (string, error) {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/zl/zl/internal/datafile"
+	"github.com/zl/zl/internal/document"
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/layout"
@@ -37,7 +38,8 @@ type Project struct {
 	Notify func(message string)
 	Watch  func(label, command string) (output io.Writer, done func())
 
-	trees map[string]git.Tree
+	trees     map[string]git.Tree
+	documents *document.Reader
 	// review is the base branch's policy while a range is judged, and only the checks that this job judges.
 	review *policy.Snapshot
 	only   []string

@@ -67,7 +67,7 @@ func (p *Project) Start(ctx context.Context, request Request) (j *Judgement, wri
 	if err != nil {
 		return nil, nil, err
 	}
-	packet, err := p.WritePacket(&j.Workflow.State, j.Facts.Grant, true)
+	packet, err := p.WritePacket(ctx, &j.Workflow.State, j.Facts.Grant, true)
 	return j, append(written, packet...), err
 }
 

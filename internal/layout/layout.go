@@ -75,7 +75,12 @@ func Document(p planning.Policy, name string) bool {
 
 // InDocumentFolder reports whether name lies where the project keeps its documents.
 func InDocumentFolder(p planning.Policy, name string) bool {
-	return glob.Match(append([]string{"docs", "doc", "documents", "design", "specs", "仕様書"}, p.Documents...), name)
+	return glob.Match(DocumentFolders(p), name)
+}
+
+// DocumentFolders lists where the project may keep its documents.
+func DocumentFolders(p planning.Policy) []string {
+	return append([]string{"docs", "doc", "documents", "design", "specs", "仕様書"}, p.Documents...)
 }
 
 // Runnable reports whether name is a test file that a runner can be pointed at.

@@ -40,6 +40,7 @@ func add[In, Out any](s server, name, description string, readOnly bool, run fun
 	mcp.AddTool(s.Server, tool, func(ctx context.Context, request *mcp.CallToolRequest, in In) (_ *mcp.CallToolResult, out Out, err error) {
 		p, err := govern.Open(ctx, s.dir)
 		if err == nil {
+			defer p.Close()
 			p.Watch = progress(ctx, request)
 			out, err = run(ctx, p, in)
 		}

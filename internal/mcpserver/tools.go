@@ -7,8 +7,10 @@ import (
 
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/govern"
+	"github.com/zl/zl/internal/search"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/policy"
+	"github.com/zl/zl/trace"
 	"github.com/zl/zl/workflow"
 )
 
@@ -65,6 +67,22 @@ type evalInput struct {
 	Content string `json:"content,omitempty" jsonschema:"the text to be written there"`
 }
 
+type searchInput struct {
+	Query string `json:"query" jsonschema:"a question or a few words, in the documents' language"`
+}
+
+type hits struct {
+	Matches []search.Match `json:"matches"`
+}
+
+type traceInput struct {
+	Query string `json:"query,omitempty" jsonschema:"an id, a file, a test or words; leave it out for all"`
+}
+
+type traced struct {
+	Rows []trace.Row `json:"rows"`
+}
+
 func (s server) addTools() {
 	add(s, "status", "Show the active or latest workflow, each gate, and the next steps. eligible says whether the work is done. Runs nothing.", true,
 		func(ctx context.Context, p *govern.Project, _ struct{}) (verdict, error) {
@@ -81,6 +99,16 @@ func (s server) addTools() {
 				return policy.Decision{}, fault.Usage("give either a command or a path")
 			}
 			return p.Guard(ctx, p.Store.Root(), policy.Act{Command: in.Command, Path: in.Path, After: in.Content})
+		})
+	add(s, "search", "Find the passages of the project's documents that fit a question. Cite one as path:line.", true,
+		func(ctx context.Context, p *govern.Project, in searchInput) (hits, error) {
+			matches, err := p.Search(ctx, in.Query, govern.GoldenHits)
+			return hits{matches}, err
+		})
+	add(s, "trace", "Show requirements with their code, their tests, and whether those passed on the present content. Runs nothing.", true,
+		func(ctx context.Context, p *govern.Project, in traceInput) (traced, error) {
+			matrix, err := p.Trace(ctx, nil)
+			return traced{matrix.Matching(in.Query)}, err
 		})
 	add(s, "start", "Start a workflow for work that the user asked for. Read the files that it returns first.", false, start)
 	add(s, "check", "Run the project's checks and test replays that are due, record them, and return the verdict with what failing tests said.", false, check)

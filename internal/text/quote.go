@@ -48,3 +48,18 @@ func Overlaps(a, b string) bool {
 	inA := terms(a)
 	return slices.ContainsFunc(terms(b), func(term string) bool { return slices.Contains(inA, term) })
 }
+
+// Likeness is the share of words that two texts have in common, from 0 to 1.
+func Likeness(a, b string) float64 {
+	inA, inB, left := words(a), words(b), map[string]int{}
+	for _, word := range inA {
+		left[word]++
+	}
+	shared := 0
+	for _, word := range inB {
+		if left[word]--; left[word] >= 0 {
+			shared++
+		}
+	}
+	return float64(2*shared) / float64(max(len(inA)+len(inB), 1))
+}

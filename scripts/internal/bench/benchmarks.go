@@ -2,6 +2,10 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -62,4 +66,38 @@ func hooks(f folder) {
 	f.sh(`mkdir ignored; (cd ignored; seq 100000 | xargs touch)
 		for i in $(seq 1000); do cp -R .planning/workflows/w .planning/workflows/past-$i; done`)
 	measure(", in a crowded project")
+}
+
+// documents searches and traces 1,000 documents in a repository made from the Go source tree, and then indexes 10,000.
+func documents(f folder) {
+	f.sh(`mkdir big small tree; cd tree; cp -R "$(go env GOROOT)/src/." . && chmod -R u+w .`)
+	tree, small, big := f+"/tree", f+"/small", f+"/big"
+	prose := strings.Fields(string(must(os.ReadFile(string(tree) + "/cmd/go/alldocs.go"))))
+	for dir, count := range map[folder]int{tree: 1000, small: 1000, big: 10000} {
+		random := rand.New(rand.NewPCG(1, 2))
+		for i := range count {
+			text := fmt.Sprintf("# Rule %d\n\nREQ-%d: ", i, i)
+			for range 8 {
+				from := random.IntN(len(prose) - 50)
+				text += strings.ReplaceAll(strings.Join(prose[from:from+50], " "), "// ", "") + "\n\n"
+			}
+			name := fmt.Sprintf("%s/docs/%d/%d.md", dir, i/100, i)
+			check(os.MkdirAll(filepath.Dir(name), 0o755))
+			check(os.WriteFile(name, []byte(text), 0o644))
+		}
+		dir.sh(`git init -q && zl init`)
+	}
+	tree.sh(`git add -A && git -c gc.auto=0 commit -qm start && git gc -q; sleep 2; git status; zl docs sync; zl trace build`)
+	status := tree.cpu("git", "status", "--porcelain")
+	compare("CPU of docs query / git status, 1,000 documents", 2, 21, tree.cpu("zl", "docs", "query", "how is the module cache verified"), status)
+	compare("CPU of docs sync with no change / git status", 2, 21, tree.cpu("zl", "docs", "sync"), status)
+	compare("CPU of trace build / git status", 20, 5, tree.cpu("zl", "trace", "build"), status)
+	few, many := small.run("", "zl", "docs", "sync"), big.run("", "zl", "docs", "sync")
+	compare("CPU of the first sync, 10,000 documents / 1,000", 12, 1, func() time.Duration { return many.cpu }, func() time.Duration { return few.cpu })
+	fmt.Printf("memory of the first sync of 10,000 documents: %d MiB\n", many.peak>>20)
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
 }

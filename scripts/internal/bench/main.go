@@ -22,7 +22,7 @@ func main() {
 	for _, b := range []struct {
 		name string
 		run  func(folder)
-	}{{"verdict", verdict}, {"replays", replays}, {"hooks", hooks}} {
+	}{{"verdict", verdict}, {"replays", replays}, {"hooks", hooks}, {"documents", documents}, {"retrieval", retrieval}} {
 		if len(os.Args) == 2 || slices.Contains(os.Args[2:], b.name) {
 			dir := filepath.Join(os.Args[1], b.name)
 			check(os.Mkdir(dir, 0o755))
@@ -40,7 +40,10 @@ func check(err error) {
 type folder string
 
 // cost is the time of a command and of its children.
-type cost struct{ cpu, wall time.Duration }
+type cost struct {
+	cpu, wall time.Duration
+	peak      int64
+}
 
 func (f folder) run(stdin string, args ...string) cost {
 	cmd := exec.CommandContext(context.Background(), args[0], args[1:]...)
@@ -49,7 +52,7 @@ func (f folder) run(stdin string, args ...string) cost {
 	if out, err := cmd.CombinedOutput(); err != nil {
 		log.Fatalf("%v: %v\n%s", args, err, out)
 	}
-	return cost{cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), time.Since(start)}
+	return cost{cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), time.Since(start), peakMemory(cmd.ProcessState)}
 }
 
 func (f folder) sh(script string) { f.run("", "sh", "-ec", script) }

@@ -39,6 +39,7 @@ func tree() command {
 		sub: []command{
 			initCommand(), checkCommand(), nextCommand(), workflowCommands(), evidenceCommands(), contextCommands(),
 			cockpitCommands(), runtimeCommands(), hookCommand(), mcpCommand(), gitHookCommands(), helpCommands(),
+			docsCommands(), traceCommands(), ragCommands(), answerCommands(), ambiguityCommands(), structureCommands(),
 			policyCommands(), privacyCommands(), licenseCommands(),
 			codebaseCommands(), mapCommand(), modeCommands(), verifyCommand(), doctorCommand(), completionCommand(), aliasCommands(),
 		}}

@@ -21,7 +21,8 @@ func evidenceCommands() command {
 			example: `zl evidence record "the refund rule holds" --command "npm test" --result passed --issue CR-017`,
 			flags: []cli.Flag{str("summary", "the entry's `TEXT`", "title"), str("command", "the `COMMAND` that verifies the work"),
 				str("result", "the `RESULT` that it is said to have", "status"), str("type", "the `TYPE` of evidence (default verification)"),
-				list("source", "a document `PATH` that the work rests on", "sources"), list("writeback", "write the result to `FILE`", "writebacks"),
+				list("source", "cite `PATH:LINE`, a document that the work rests on", "sources"),
+				list("retract", "take back the citation `PATH:LINE`"), list("writeback", "write the result to `FILE`", "writebacks"),
 				list("issue", "write it to the issue `NAME`"), list("debug", "write it to the debug record `NAME`"), list("phase", "write it to the phase `NAME`"),
 				str("request", "the `REQUEST`, as the summary if there is no other"), str("risk", "the `RISK` that remains"),
 				str("rollback", "`HOW` to undo the change"), str("followup", "`WHAT` is left to do"), verboseFlag(), idFlag()},
@@ -37,7 +38,7 @@ func evidenceCommands() command {
 func recordEvidence(in *invocation, p *govern.Project) error {
 	flag := in.flags.String
 	record := workflow.Recorded{Summary: cmp.Or(flag("summary"), in.words(), flag("request"), flag("command"), "evidence"), Type: cmp.Or(flag("type"), "verification"),
-		Command: flag("command"), Result: flag("result"), Sources: in.items("source"), Risk: flag("risk"), Rollback: flag("rollback"), Followup: flag("followup")}
+		Command: flag("command"), Result: flag("result"), Sources: in.items("source"), Retracts: in.items("retract"), Risk: flag("risk"), Rollback: flag("rollback"), Followup: flag("followup")}
 	for _, kind := range [][2]string{{"writeback", ""}, {"issue", "issues"}, {"debug", "debug"}, {"phase", "phases"}} {
 		targets, err := in.targets(p, kind[0], kind[1])
 		if err != nil {

@@ -59,6 +59,7 @@ func with(run func(*invocation, *govern.Project) error) func(*invocation) error 
 		if err != nil {
 			return err
 		}
+		defer p.Close()
 		p.Strict, p.Notify, p.Watch = in.flags.Bool("strict"), func(message string) { in.note("%s", message) }, in.watch
 		return run(in, p)
 	}

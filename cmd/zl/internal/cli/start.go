@@ -105,7 +105,7 @@ func (in *invocation) targets(p *govern.Project, flag, folder string) ([]string,
 // brief is a command that prepares work without starting it.
 func brief(name string, kind workflow.Kind, handoff bool) func(*invocation) error {
 	return with(func(in *invocation, p *govern.Project) error {
-		written, err := p.Brief(kind, in.words(), handoff)
+		written, err := p.Brief(in.ctx, kind, in.words(), handoff)
 		if err != nil {
 			return err
 		}
