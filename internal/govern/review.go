@@ -190,9 +190,11 @@ func (p *Project) reviewRange(ctx context.Context, options ReviewOptions) (*Revi
 	for _, j := range reviewed.Workflows {
 		r.Workflows = append(r.Workflows, gates.Judged{Facts: j.Facts, Verdict: j.Verdict})
 	}
-	if r.Ungoverned, err = p.ungoverned(ctx, reviewed); err == nil {
-		r.Whole.Privacy, err = p.privacyFindings()
+	if p.Repo.Kept, err = p.temp(); err != nil { // merged versions are not worth a place in the project
+		return nil, err
 	}
+	r.Ungoverned = p.ungoverned(ctx, reviewed, reviewed.Workflows)
+	r.Whole.Privacy, err = p.privacyFindings()
 	reviewed.Verdict = gates.Review(r)
 	return reviewed, err
 }
@@ -252,38 +254,6 @@ func (p *Project) workflowsSince(ctx context.Context, commit string, worktree gi
 }
 
 func squeeze(data []byte) []byte { return bytes.Join(bytes.Fields(data), nil) }
-
-// ungoverned plays the completed workflows' changes onto the base, and lists the files that then still differ.
-func (p *Project) ungoverned(ctx context.Context, r *Reviewed) (names []string, err error) {
-	if p.Repo.Kept, err = p.temp(); err != nil { // merged versions are not worth a place in the project
-		return nil, err
-	}
-	steps := map[string][]git.Change{}
-	var leftovers []git.File
-	for _, j := range r.Workflows {
-		for _, c := range j.Facts.Change {
-			if j.Workflow.Status == workflow.Complete && (!c.Exempt || j.Workflow.Effect() == workflow.ChangesCode) {
-				steps[c.Path] = append(steps[c.Path], c.Change)
-			}
-		}
-		leftovers = append(leftovers, j.Workflow.Leftovers...)
-	}
-	isSource := sourceFilter(leftovers)
-	for _, c := range r.Facts.Change {
-		reached := c.Old
-		for _, step := range steps[c.Path] {
-			if step.Old == reached {
-				reached = step.New
-			} else if merged, clean := p.Repo.Merge(ctx, reached, step.Old, step.New); clean { // the base moved on in the same file
-				reached = merged
-			}
-		}
-		if reached != c.New && (c.Old != "" || isSource(git.File{Path: c.Path, Blob: c.New})) {
-			names = append(names, c.Path)
-		}
-	}
-	return names, nil
-}
 
 // All judges every workflow as it was recorded, newest first.
 func (p *Project) All(ctx context.Context) ([]*Judgement, error) {

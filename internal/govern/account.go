@@ -1,0 +1,72 @@
+package govern
+
+import (
+	"context"
+	"slices"
+
+	"github.com/zl/zl/internal/git"
+	"github.com/zl/zl/workflow"
+)
+
+// ungoverned lists the files of a range's change that the workflows do not account for.
+func (p *Project) ungoverned(ctx context.Context, r *Reviewed, workflows []*Judgement) (names []string) {
+	var leftovers []git.File
+	for _, j := range r.Workflows {
+		leftovers = append(leftovers, j.Workflow.Leftovers...)
+	}
+	isSource, steps := sourceFilter(leftovers), stepsOf(workflows...)
+	for _, c := range r.Facts.Change {
+		if (c.Old != "" || isSource(git.File{Path: c.Path, Blob: c.New})) && !p.leadsTo(ctx, c.Change, steps[c.Path]) {
+			names = append(names, c.Path)
+		}
+	}
+	return names
+}
+
+// stepsOf returns what the completed workflows did to each file, in their order.
+func stepsOf(workflows ...*Judgement) map[string][]git.Change {
+	steps := map[string][]git.Change{}
+	for _, j := range workflows {
+		for _, c := range j.Facts.Change {
+			if j.Workflow.Status == workflow.Complete && (!c.Exempt || j.Workflow.Effect() == workflow.ChangesCode) {
+				steps[c.Path] = append(steps[c.Path], c.Change)
+			}
+		}
+	}
+	return steps
+}
+
+// leadsTo plays steps onto the old side of a change, and reports whether they end at its new side.
+// A step either builds on those before it, or was measured from further back and takes their place.
+func (p *Project) leadsTo(ctx context.Context, c git.Change, steps []git.Change) bool {
+	reached := []git.Blob{c.Old}
+	origins := map[git.Blob]git.Blob{}
+	for _, step := range steps {
+		origin, chained := origins[step.Old]
+		if !chained {
+			origin = step.Old
+		}
+		origins[step.New] = origin
+		if slices.Contains(reached, step.Old) {
+			reached = []git.Blob{step.New}
+			continue
+		}
+		var next []git.Blob
+		play := func(onto, from git.Blob) {
+			result, clean := step.New, true
+			if onto != from { // the base moved on in the same file
+				result, clean = p.Repo.Merge(ctx, onto, from, step.New)
+			}
+			if clean && !slices.Contains(next, result) {
+				next = append(next, result)
+			}
+		}
+		for _, version := range reached {
+			play(version, step.Old)
+		}
+		if play(c.Old, origin); len(next) > 0 {
+			reached = next
+		}
+	}
+	return slices.Contains(reached, c.New)
+}
