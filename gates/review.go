@@ -22,6 +22,14 @@ type Range struct {
 	NoPolicy, NoSigners, SignedLock bool
 	// Ungoverned lists the changed files that no completed workflow accounts for.
 	Ungoverned []string
+	// Lapsed lists the waivers that were taken out of Whole, in full or in part.
+	Lapsed []Lapse
+}
+
+// Lapse is a waiver, with the changed files that it was not given for.
+type Lapse struct {
+	Workflow, Gate string
+	Files          []string
 }
 
 // Judged is one workflow of a range.
@@ -47,8 +55,18 @@ func Review(r *Range) Verdict {
 		case !r.Rerun && gate.ID == "verification" && gate.Blocking:
 			verdict[i].Next = "run the checks here, by adding --rerun"
 		}
+		r.explainLapses(&verdict[i])
 	}
 	return verdict
+}
+
+func (r *Range) explainLapses(g *Gate) {
+	for _, lapse := range r.Lapsed {
+		if lapse.Gate == g.ID && g.Blocking {
+			message := text.Line("the waiver in " + lapse.Workflow + " does not cover the change to " + text.Some(lapse.Files))
+			g.Detail, g.Findings = g.Detail+"; "+message, append(g.Findings, Finding{Message: message})
+		}
+	}
 }
 
 func worse(a, b Gate) Gate {

@@ -194,6 +194,7 @@ func (p *Project) reviewRange(ctx context.Context, options ReviewOptions) (*Revi
 		return nil, err
 	}
 	r.Ungoverned = p.ungoverned(ctx, reviewed, reviewed.Workflows)
+	r.Whole.Waivers, r.Lapsed = p.standingWaivers(ctx, reviewed, r.Ungoverned)
 	r.Whole.Privacy, err = p.privacyFindings()
 	reviewed.Verdict = gates.Review(r)
 	return reviewed, err
