@@ -36,7 +36,20 @@ type Lapse struct {
 type Judged struct {
 	Facts   *Facts
 	Verdict Verdict
+	// Redone says that workflows which meet the base's terms account for all that this one changed.
+	Redone bool
 }
+
+func (w Judged) counts() bool { return w.Facts.Workflow.Status == workflow.Complete && !w.Redone }
+
+// FallsShort reports whether a workflow's record blocks a range.
+func (v Verdict) FallsShort() bool {
+	return slices.ContainsFunc([]string{"authorization", "acceptance", "decisions", "integrity", "scope", "tests", "regression"},
+		func(id string) bool { return v.Gate(id).Blocking })
+}
+
+// govern is the command that starts a workflow which answers for the whole range.
+func (r *Range) govern() string { return `zl execute-phase "REQUEST" --base ` + r.Base }
 
 // Review judges a range.
 func Review(r *Range) Verdict {
@@ -83,7 +96,7 @@ func (r *Range) recorded(id string) Gate {
 	n := 0
 	for _, w := range r.Workflows {
 		gate := w.Verdict.Gate(id)
-		if w.Facts.Workflow.Status != workflow.Complete && id != "integrity" {
+		if !w.counts() && id != "integrity" {
 			continue
 		}
 		n++
@@ -93,7 +106,7 @@ func (r *Range) recorded(id string) Gate {
 			findings = append(findings, Finding{Message: gate.Detail})
 		}
 		if gate.Blocking && id != "integrity" && id != "tests" {
-			gate.Next = "do the work again in a workflow that meets the base's policy"
+			gate.Next = "do the work again in a workflow that meets the base's policy: " + r.govern()
 		} else if gate.Blocking && id == "tests" {
 			gate.Next = "ask the user; if they agree: zl workflow waive tests --id " + w.Facts.Workflow.ID + ` --reason "WHY" ` + userWords
 		}
@@ -148,7 +161,7 @@ func (r *Range) governed() outcome {
 	if len(r.Ungoverned) == 0 {
 		return found(passed, "a completed workflow accounts for each changed file")
 	}
-	o := found(warning, "no workflow accounts for %s", text.Some(r.Ungoverned)).then(`govern it: zl execute-phase "REQUEST" --base ` + r.Base)
+	o := found(warning, "no workflow accounts for %s", text.Some(r.Ungoverned)).then("govern it: " + r.govern())
 	for _, name := range r.Ungoverned {
 		o = o.with(Finding{Path: name, Message: "no completed workflow accounts for this change"})
 	}
@@ -165,7 +178,7 @@ func (r *Range) consent() outcome {
 			given = append(given, workflow.Given{What: "Granted " + w.Facts.Grant.ID, Consent: w.Facts.Grant.Consent})
 		}
 		for _, g := range given {
-			if g.Strength != workflow.Signed && state.Status == workflow.Complete {
+			if g.Strength != workflow.Signed && w.counts() {
 				unverified = append(unverified, Finding{Message: fmt.Sprintf("%s: %s: %s", state.ID, g.What, g.Consent)})
 			}
 		}

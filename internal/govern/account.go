@@ -3,7 +3,9 @@ package govern
 import (
 	"context"
 	"slices"
+	"sync"
 
+	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/workflow"
 )
@@ -21,6 +23,21 @@ func (p *Project) ungoverned(ctx context.Context, r *Reviewed, workflows []*Judg
 		}
 	}
 	return names
+}
+
+// markRedone finds the workflows that fall short of the base's terms, and that the range no longer rests on.
+func (p *Project) markRedone(ctx context.Context, r *Reviewed) (judged []gates.Judged) {
+	isSound := func(j *Judgement) bool { return j.Workflow.Status == workflow.Complete && !j.Verdict.FallsShort() }
+	sound := slices.DeleteFunc(slices.Clone(r.Workflows), func(j *Judgement) bool { return !isSound(j) })
+	unproven := sync.OnceValue(func() []string { return p.ungoverned(ctx, r, sound) })
+	for i, j := range r.Workflows {
+		followed := slices.ContainsFunc(r.Workflows[i+1:], func(later *Judgement) bool {
+			return isSound(later) && (later.Workflow.Effect() == workflow.ChangesCode || later.Workflow.Effect() == j.Workflow.Effect())
+		})
+		redone := followed && j.Verdict.FallsShort() && !slices.ContainsFunc(unproven(), func(name string) bool { return changes(j, name) })
+		judged = append(judged, gates.Judged{Facts: j.Facts, Verdict: j.Verdict, Redone: redone})
+	}
+	return judged
 }
 
 // stepsOf returns what the completed workflows did to each file, in their order.

@@ -187,12 +187,10 @@ func (p *Project) reviewRange(ctx context.Context, options ReviewOptions) (*Revi
 	}
 	r.Whole = reviewed.Facts
 	r.Whole.Drift, r.Whole.Breaks = drift, rewritten
-	for _, j := range reviewed.Workflows {
-		r.Workflows = append(r.Workflows, gates.Judged{Facts: j.Facts, Verdict: j.Verdict})
-	}
 	if p.Repo.Kept, err = p.temp(); err != nil { // merged versions are not worth a place in the project
 		return nil, err
 	}
+	r.Workflows = p.markRedone(ctx, reviewed)
 	r.Ungoverned = p.ungoverned(ctx, reviewed, reviewed.Workflows)
 	r.Whole.Waivers, r.Lapsed = p.standingWaivers(ctx, reviewed, r.Ungoverned)
 	r.Whole.Privacy, err = p.privacyFindings()
