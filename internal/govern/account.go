@@ -18,7 +18,7 @@ func (p *Project) ungoverned(ctx context.Context, r *Reviewed, workflows []*Judg
 	}
 	isSource, steps := sourceFilter(leftovers), stepsOf(workflows...)
 	for _, c := range r.Facts.Change {
-		if (c.Old != "" || isSource(git.File{Path: c.Path, Blob: c.New})) && !p.leadsTo(ctx, c.Change, steps[c.Path]) {
+		if (c.Old != "" || isSource(git.File{Path: c.Path, Blob: c.New})) && !p.accounts(ctx, r.view.seen.Base.Commit, c.Change, steps[c.Path]) {
 			names = append(names, c.Path)
 		}
 	}
@@ -51,6 +51,37 @@ func stepsOf(workflows ...*Judgement) map[string][]git.Change {
 		}
 	}
 	return steps
+}
+
+// accounts is leadsTo for a clone, which lacks the versions that a workflow recorded before a rebase.
+// Taking the base's later edits out of the branch's versions makes them again, and their ids prove it.
+func (p *Project) accounts(ctx context.Context, fork string, c git.Change, steps []git.Change) bool {
+	if p.leadsTo(ctx, c, steps) {
+		return true
+	}
+	var bases []git.Blob
+	missing := false
+	for _, step := range steps {
+		if _, err := p.Repo.Read(ctx, step.Old); err == nil {
+			bases = append(bases, step.Old)
+		}
+		_, err := p.Repo.Read(ctx, step.New)
+		missing = missing || err != nil
+	}
+	if !missing {
+		return false
+	}
+	const depth = 8 // each pair of versions costs a merge
+	versions := slices.Compact(append([]git.Blob{c.New}, p.Repo.Versions(ctx, c.Path, depth, p.Repo.Head, fork)...))
+	for _, base := range slices.Compact(append(bases, p.Repo.Versions(ctx, c.Path, depth, fork)...)) {
+		for _, version := range versions {
+			p.Repo.Merge(ctx, version, c.Old, base) // it keeps the result where Read finds it
+		}
+		if p.leadsTo(ctx, c, steps) {
+			return true
+		}
+	}
+	return false
 }
 
 // leadsTo plays steps onto the old side of a change, and reports whether they end at its new side.
