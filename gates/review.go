@@ -20,6 +20,10 @@ type Range struct {
 	Rerun bool
 	// NoPolicy and NoSigners say what the base lacks. SignedLock says that a signer has agreed to the branch's policy.
 	NoPolicy, NoSigners, SignedLock bool
+	// WantsSigned says that the base's policy or a flag asks for signed consent.
+	WantsSigned bool
+	// NewerChecks names the checks that the base has added or changed since the branch left it.
+	NewerChecks []string
 	// Ungoverned lists the changed files that no completed workflow accounts for.
 	Ungoverned []string
 	// Lapsed lists the waivers that were taken out of Whole, in full or in part.
@@ -64,13 +68,34 @@ func Review(r *Range) Verdict {
 	for i, gate := range verdict {
 		switch {
 		case r.Rerun && (gate.ID == "tests" || gate.ID == "regression" && f.Intent == workflow.Fix):
-			verdict[i] = Judge(f, gate.ID)
+			verdict[i] = r.replayed(gate.ID)
+		case gate.ID == "verification" && gate.Blocking && len(r.behind()) > 0:
+			verdict[i].Next = fmt.Sprintf("merge %s or rebase on it: it has added or changed the check %s since the branch left it", r.Base, text.Some(r.behind()))
 		case !r.Rerun && gate.ID == "verification" && gate.Blocking:
 			verdict[i].Next = "run the checks here, by adding --rerun"
 		}
 		r.explainLapses(&verdict[i])
 	}
 	return verdict
+}
+
+// replayed judges a gate by fresh replays. A range has no record to waive in, so the way to a waiver is a new workflow.
+func (r *Range) replayed(id string) Gate {
+	g := Judge(r.Whole, id)
+	if g.Blocking && len(g.Open()) > 0 && g.Next != "zl check" {
+		g.Next += "; or, if it is meant: " + r.govern() + ", and if the user agrees: " + waiver(id)
+	}
+	return g
+}
+
+// behind names the failing checks that the branch knows only in an older form, or not at all.
+func (r *Range) behind() (names []string) {
+	for _, check := range r.Whole.Checks {
+		if run, ran := check.Latest(); ran && !run.OK() && slices.Contains(r.NewerChecks, check.Name) {
+			names = append(names, check.Name)
+		}
+	}
+	return names
 }
 
 func (r *Range) explainLapses(g *Gate) {
@@ -151,8 +176,11 @@ func (r *Range) policy() outcome {
 	case r.SignedLock:
 		return found(passed, "changed, with a lock that an allowed signer signed").with(changes...)
 	case loosens:
-		return found(failed, "the branch loosens the policy: %s", summarise(changes)).with(changes...).
-			then("undo that change, or have one of the base's allowed signers run: zl policy lock --sign")
+		next := "undo that change, or have one of the base's allowed signers run: zl policy lock --sign"
+		if r.NoSigners {
+			next = "undo that change; or, since " + r.Base + " has no allowed signers, first have a maintainer merge the policy change, or a signer's key in " + policy.SignersFile
+		}
+		return found(failed, "the branch loosens the policy: %s", summarise(changes)).with(changes...).then(next)
 	}
 	return found(remark, "the branch tightens the policy, which applies once it is merged: %s", summarise(changes)).with(changes...)
 }
@@ -184,7 +212,7 @@ func (r *Range) consent() outcome {
 		}
 	}
 	switch {
-	case r.NoSigners:
+	case r.NoSigners && r.WantsSigned:
 		return found(remark, "%s has no allowed signers, so signatures cannot be required", r.Base).with(unverified...)
 	case len(unverified) > 0:
 		return found(remark, "%s cannot be verified here", text.Count(len(unverified), "consent")).with(unverified...)

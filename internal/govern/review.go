@@ -6,6 +6,7 @@ import (
 	"context"
 	"maps"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -131,6 +132,9 @@ func (p *Project) termsAt(ctx context.Context, tip, fork string, files git.Tree,
 		if !found {
 			atFork = atTip
 		}
+		r.NewerChecks = slices.DeleteFunc(terms.CheckNames(), func(name string) bool {
+			return found && reflect.DeepEqual(atFork.Settings.Checks[name], terms.Checks[name])
+		})
 		if drift = policy.Drift(atFork.Settings, present.Settings); !found && !p.Settings.HasManifest {
 			drift = nil // the branch is older than the project's use of zl
 		}
@@ -141,11 +145,11 @@ func (p *Project) termsAt(ctx context.Context, tip, fork string, files git.Tree,
 			drift = append(drift, policy.Difference{Path: "lock", Before: "present", Loosens: true})
 		}
 	}
-	wantsSigned := p.RequireSigned || terms.Consent.Minimum == string(workflow.Signed)
-	if r.NoSigners = wantsSigned && len(atTip.Settings.Signers) == 0; r.NoSigners {
+	r.WantsSigned, r.NoSigners = p.RequireSigned || terms.Consent.Minimum == string(workflow.Signed), len(atTip.Settings.Signers) == 0
+	if r.WantsSigned && r.NoSigners {
 		p.RequireSigned, terms.Consent.Minimum = false, string(workflow.Asserted)
 	}
-	if len(atTip.Settings.Signers) == 0 {
+	if r.NoSigners {
 		terms.Signers = nil
 	}
 	if p.RequireSigned { // or a change could escape the signatures by having no workflow
