@@ -163,11 +163,13 @@ func (r *Range) finished() outcome {
 
 func (r *Range) policy() outcome {
 	var changes []Finding
+	loosens, verb := false, "tightens"
 	for _, d := range r.Whole.Drift {
-		changes = append(changes, Finding{Message: d.String()})
+		if d.Path == "signers" && d.Before == "" { // the first signers can only come in unsigned
+			d.Loosens, verb = false, "adds the first signers to"
+		}
+		changes, loosens = append(changes, Finding{Message: d.String()}), loosens || d.Loosens
 	}
-	// The first signers can only come in unsigned.
-	loosens := slices.ContainsFunc(r.Whole.Drift, func(d policy.Difference) bool { return d.Loosens && (d.Path != "signers" || d.Before != "") })
 	switch {
 	case r.NoPolicy:
 		return found(remark, "%s has no policy, so the branch is judged by its own", r.Base)
@@ -182,7 +184,7 @@ func (r *Range) policy() outcome {
 		}
 		return found(failed, "the branch loosens the policy: %s", summarise(changes)).with(changes...).then(next)
 	}
-	return found(remark, "the branch tightens the policy, which applies once it is merged: %s", summarise(changes)).with(changes...)
+	return found(remark, "the branch %s the policy, which applies once it is merged: %s", verb, summarise(changes)).with(changes...)
 }
 
 func (r *Range) governed() outcome {
