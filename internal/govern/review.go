@@ -70,6 +70,9 @@ func (p *Project) knownChecks(terms policy.Snapshot) error {
 // rerun puts fresh runs in the place of a workflow's recorded ones.
 func (p *Project) rerun(ctx context.Context, r *Reviewed) error {
 	f, w := r.Facts, r.Workflow
+	if f.Superseded { // a failure now need not be the one that was waived
+		f.Waivers = slices.DeleteFunc(f.Waivers, func(waiver workflow.Waived) bool { return waiver.Gate == "verification" })
+	}
 	start := workflow.Started{Intent: w.Intent, Base: r.view.seen.Base, Leftovers: w.Leftovers, Policy: policy.Baseline{Settings: f.Policy}}
 	// Where the change cannot be laid out again, the replays stay as recorded and every check runs.
 	replayable := !f.Superseded && p.Repo.Resolve(ctx, start.Base.Commit) != ""
