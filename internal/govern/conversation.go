@@ -104,6 +104,15 @@ func (c Conversation) active() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(c.Seen)), func(at time.Time) bool { return now().Sub(at) < hooksStayActive })
 }
 
+// heard returns the user's latest message in each recent session, the newest first.
+func (c Conversation) heard() []*Message {
+	messages := slices.DeleteFunc(slices.Collect(maps.Values(c.Messages)), func(m *Message) bool {
+		return m == nil || m.Text == "" || now().Sub(m.At) > hooksStayActive
+	})
+	slices.SortFunc(messages, func(a, b *Message) int { return b.At.Compare(a.At) })
+	return messages
+}
+
 // latest returns the user's last message: in the calling agent's session, if its shell names one that zl knows.
 func (c Conversation) latest() *Message {
 	for _, variable := range []string{"CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "COPILOT_AGENT_SESSION_ID"} {

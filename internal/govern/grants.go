@@ -175,14 +175,15 @@ func (p *Project) Allow(ctx context.Context, id, permission string, word Word) (
 	}
 	err = p.Locked(ctx, func() error {
 		standing, err := p.standing("")
-		if err != nil || standing.grant == nil {
+		grant := cmp.Or(standing.grant, standing.lapsed)
+		if err != nil || grant == nil {
 			return cmp.Or[error](err, fault.Failed("nothing_to_allow", "no workflow or grant withholds the %s permission", permission).Then("go ahead"))
 		}
 		allowed := workflow.Allowed{Permission: permission, Consent: consent}
-		if holder = standing.grant.ID; standing.last != nil {
+		if holder = grant.ID; standing.last != nil {
 			allowed.Workflow = standing.last.ID
 		}
-		return standing.grant.Allow(allowed, now())
+		return grant.Allow(allowed, now())
 	})
 	return holder, err
 }

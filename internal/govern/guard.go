@@ -4,7 +4,9 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/policy"
@@ -17,6 +19,8 @@ type standing struct {
 	last *workflow.State
 	// named is the grant that an active workflow names, and grant the one whose permissions apply.
 	named, grant *workflow.Grant
+	// lapsed is a grant that has ended, but whose limits still hold.
+	lapsed *workflow.Grant
 }
 
 func (s standing) active() bool { return s.last != nil && !s.last.Ended() }
@@ -38,12 +42,48 @@ func (p *Project) standing(id string) (s standing, err error) {
 			return s, err
 		}
 	}
-	s.grant, err = p.binding(s.named)
+	if s.grant = s.named; s.grant == nil {
+		s.grant, err = p.ownGrant()
+	}
+	if s.grant != nil && s.grant.Status(now()) != "active" {
+		if p.stillLimits(s.grant, s.last) {
+			s.lapsed = s.grant
+		}
+		s.grant = s.named
+	}
 	return s, err
+}
+
+// stillLimits reports whether the user has not been heard from since a grant ended.
+// Anyone may revoke a grant or wait for it to expire, so neither may lift a limit.
+func (p *Project) stillLimits(grant *workflow.Grant, last *workflow.State) bool {
+	end := endOf(grant)
+	if now().Sub(end) > hooksStayActive {
+		return false
+	}
+	if c, _ := p.Conversation(); c.active() { // a damaged file counts as no hooks
+		return !slices.ContainsFunc(c.heard(), func(m *Message) bool { return m.At.After(end) })
+	}
+	// Without hooks, the only sign of the user is a new request.
+	askedSince := last != nil && last.Authorization != nil && last.CreatedAt.After(end)
+	return end.Equal(grant.RevokedAt) && !askedSince
+}
+
+// endOf returns when a grant that is no longer live ended.
+func endOf(grant *workflow.Grant) time.Time {
+	if grant.RevokedAt.IsZero() || !grant.ExpiresAt.IsZero() && grant.ExpiresAt.Before(grant.RevokedAt) {
+		return grant.ExpiresAt
+	}
+	return grant.RevokedAt
 }
 
 // denial says why a permission is withheld. Outside a grant, only an intent that changes no code withholds any.
 func (s standing) denial(permission string) string {
+	if s.lapsed != nil {
+		if denial := s.lapsed.Denial(permission, s.last, endOf(s.lapsed).Add(-time.Nanosecond)); denial != "" {
+			return denial + "; it is " + s.lapsed.Status(now()) + ", but its limits hold until the user's next message"
+		}
+	}
 	switch {
 	case s.grant != nil && s.active() && s.last.Authorization != nil && s.grant.Status(now()) != "active":
 		return "" // the grant is over, and the user has taken the work back in hand
@@ -81,7 +121,7 @@ func (p *Project) Denial(permission string) (string, error) {
 // be read, it decides by the rest and returns the error too.
 func (p *Project) Guard(ctx context.Context, dir string, acts ...policy.Act) (policy.Decision, error) {
 	s, problem := p.standing("")
-	in := policy.Situation{Settings: p.Settings.Policy, Rules: map[string]policy.Rule{}, Reasons: map[string]string{}, Denial: s.denial, Governed: s.active() || s.grant != nil,
+	in := policy.Situation{Settings: p.Settings.Policy, Rules: map[string]policy.Rule{}, Reasons: map[string]string{}, Denial: s.denial, Governed: s.active() || s.grant != nil || s.lapsed != nil,
 		Locate: func(name string) []string { return p.locate(dir, name) },
 		Exempt: func(name string) bool {
 			return p.Repo.Ignored(ctx, name, name+"/")
