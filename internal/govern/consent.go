@@ -44,6 +44,11 @@ type subject struct {
 	statement string
 }
 
+// inAdvance reports whether the act may accept a result that nobody has seen.
+func (s subject) inAdvance() bool {
+	return s.act == "accept a result in advance" || s.act == "start afresh over unfinished work"
+}
+
 func (s subject) orLiteral() string {
 	if s.literal == "" {
 		return ""
@@ -84,7 +89,8 @@ func (p *Project) unsignedConsent(word Word, about subject) (workflow.Consent, e
 	case !conversation.active():
 		return consent, nil
 	}
-	message, err := conversation.quote(word, about)
+	grant, _ := p.ownGrant() // a damaged record must not keep the user from starting afresh
+	message, err := conversation.quote(word, about, grant)
 	if err == nil {
 		// The message itself stays on this machine. Its digest ties the record to it.
 		consent.Strength, consent.MessageDigest = workflow.Quoted, text.Digest(message.Text)

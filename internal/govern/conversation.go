@@ -11,6 +11,7 @@ import (
 	"github.com/zl/zl/internal/secret"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
+	"github.com/zl/zl/workflow"
 )
 
 const (
@@ -129,8 +130,9 @@ func (c Conversation) latest() *Message {
 	return latest
 }
 
-// quote returns the message that bears the caller's account out.
-func (c Conversation) quote(word Word, about subject) (*Message, error) {
+// quote returns the message that bears the caller's account out. grant is the checkout's
+// latest, if any: it is the whole of what the user had allowed by then.
+func (c Conversation) quote(word Word, about subject, grant *workflow.Grant) (*Message, error) {
 	message, claimed := c.latest(), secret.Mask(word.Text)
 	refuse := func(why string) (*Message, error) {
 		return nil, fault.Failed("not_quoted", "only the user can %s, and %s", about.act, why).
@@ -145,8 +147,13 @@ func (c Conversation) quote(word Word, about subject) (*Message, error) {
 	case !about.mayParaphrase || !text.Overlaps(message.Text, claimed):
 		return refuse("these words are not in their latest message")
 	}
-	if about.result != "" && about.result != message.Result {
+	switch {
+	case about.result != "" && about.result != message.Result:
 		return refuse("their latest message came before this result")
+	case grant != nil && message.At.Before(grant.CreatedAt):
+		return refuse("they have sent no message since grant " + grant.ID + " set out what they allow")
+	case about.inAdvance() && !text.Substantial(message.Text, claimed):
+		return refuse("these words are too small a part of their message; quote the whole clause")
 	}
 	return message, nil
 }

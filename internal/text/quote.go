@@ -1,6 +1,7 @@
 package text
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -62,4 +63,12 @@ func Likeness(a, b string) float64 {
 		}
 	}
 	return float64(2*shared) / float64(max(len(inA)+len(inB), 1))
+}
+
+// Substantial reports whether a quotation from message can say something by
+// itself: it has three words or more, or is a whole clause.
+func Substantial(message, quotation string) bool {
+	wanted := words(quotation)
+	clauses := regexp.MustCompile(`[,.;:!?]+\s|[\n，。；：！？、]`).Split(message, -1)
+	return len(wanted) >= 3 || slices.ContainsFunc(append(clauses, message), func(clause string) bool { return slices.Equal(words(clause), wanted) })
 }
