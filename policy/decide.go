@@ -22,7 +22,19 @@ type Act struct {
 	// there: the whole file if Whole is set, and otherwise a part.
 	Before, After string
 	Whole         bool
+
+	removes bool
 }
+
+// Origin is how a path stood when the work began.
+type Origin int
+
+// A path was Uncommitted if it held something that git cannot bring back.
+const (
+	Uncommitted Origin = iota
+	Committed
+	Absent
+)
 
 // Situation is what an act is judged in.
 type Situation struct {
@@ -41,6 +53,8 @@ type Situation struct {
 	Locate func(name string) []string
 	// Exempt reports whether a change to a path would be no part of the change, as with an ignored file.
 	Exempt func(name string) bool
+	// Origin is asked only about a path that is out of bounds.
+	Origin func(name string) Origin
 }
 
 // Decision is the answer on an act.
@@ -89,6 +103,11 @@ func Decide(act Act, in Situation) Decision {
 	for _, written := range effects.Writes {
 		for _, name := range in.Locate(written) {
 			in.write(name, Act{}, consider)
+		}
+	}
+	for _, removed := range effects.Removes {
+		for _, name := range in.Locate(removed) {
+			in.write(name, Act{removes: true}, consider)
 		}
 	}
 	return decision
@@ -154,12 +173,17 @@ func (in Situation) write(name string, act Act, consider func(Decision)) {
 			consider(in.broken(ruleName))
 		}
 	}
-	if !layout.Content(name) || name == planning.ManifestFile || layout.Artefact(name) {
+	if !layout.Content(name) || name == planning.ManifestFile || layout.Artefact(name) || layout.Artefact(name+"/*") {
 		return
 	}
 	// The path of a shell command may be a folder, which is in bounds if its files would be.
 	if why := in.Bounds.Refusal(in.Settings, name); why != "" && (act.Path != "" || in.Bounds.Refusal(in.Settings, name+"/*") != "") && !in.Exempt(name) {
-		consider(Decision{block, name + " may not change: " + why, in.Widen})
+		switch origin, refusal := in.Origin(name), name+" may not change: "+why; {
+		case origin == Committed:
+			consider(Decision{block, refusal, "to undo a change to it: git restore " + shell.Quote(name) + "; otherwise, " + in.Widen})
+		case origin != Absent || !act.removes: // removing what the work added undoes a change
+			consider(Decision{block, refusal, in.Widen})
+		}
 	}
 	if act.Whole && deps.Changed(name, []byte(act.Before), []byte(act.After)) {
 		in.permit("dependencies", consider)

@@ -8,6 +8,7 @@ import (
 
 func situation(bounds Bounds) Situation {
 	return Situation{Bounds: bounds, Denial: func(permission string) string { return permission }, Exempt: func(name string) bool { return name == "ignored.log" },
+		Origin: func(string) Origin { return Committed },
 		Locate: func(name string) []string {
 			if name = path.Clean(name); path.IsAbs(name) || strings.HasPrefix(name, "..") {
 				return nil
@@ -40,7 +41,7 @@ func TestWritesAreHeldToTheBounds(t *testing.T) {
 	for blocked, commands := range map[bool][]string{
 		true: {"echo x > a.go", "cd src && echo x >> ../a.go", "sed -i s/a/b/ a.go", "perl -pi -e s/a/b/ a.go", "rm -f a.go", "mv a.go src/", "cp src/a.go b.go", "a | tee a.go", "git rm a.go",
 			"rm -rf .planning", "echo > .planning/goals/g/events.jsonl", "rm .planning/policies/POLICY_LOCK.json", "cp x .planning/local/checkout.json", "echo {} | zl hook codex prompt"},
-		false: {"echo x > src/a.go", "cd src && rm a.go", "(cd /tmp; ls); touch src/b", "sed s/a/b/ a.go", "cp a.go /tmp/", "cp a.go src", "go test > /dev/null 2>&1", "a > ignored.log", `a > "$OUT"`,
+		false: {"echo x > src/a.go", "cd src && rm a.go", "(cd /tmp; ls); touch src/b", "sed s/a/b/ a.go", "cp a.go /tmp/", "cp a.go src", "go test > /dev/null 2>&1", "a > ignored.log", "rm -rf __pycache__ .pytest_cache coverage.out", `a > "$OUT"`,
 			"echo x > .planning/workflows/w/PLAN.md", "echo x > .planning/goals/contracts.json", "cat .planning/workflows/w/events.jsonl"},
 	} {
 		for _, command := range commands {

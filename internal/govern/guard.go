@@ -6,9 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/policy"
 	"github.com/zl/zl/workflow"
 )
@@ -132,6 +134,7 @@ func (p *Project) Guard(ctx context.Context, dir string, acts ...policy.Act) (po
 	if s.active() {
 		maps.Copy(in.Rules, s.last.Policy.Settings.Rules) // removing a rule meanwhile does not lift it
 		in.Settings, in.Bounds = s.last.Policy.Settings.Policy, s.last.Bounds(s.named)
+		in.Origin = p.origins(ctx, s.last)
 		widening := "--allow GLOB"
 		if s.last.Effect() != workflow.ChangesCode {
 			widening = "--intent fix"
@@ -148,6 +151,24 @@ func (p *Project) Guard(ctx context.Context, dir string, acts ...policy.Act) (po
 		}
 	}
 	return decision, problem
+}
+
+// origins tells how paths stood when a workflow began. It starts git only once it is asked.
+func (p *Project) origins(ctx context.Context, w *workflow.State) func(string) policy.Origin {
+	base := sync.OnceValues(func() (git.Tree, error) { return p.Repo.TreeAt(ctx, w.Base.Commit) })
+	return func(name string) policy.Origin {
+		// A path may be a folder of files, or lie in a submodule.
+		within := func(f git.File) bool { return strings.HasPrefix(f.Path+"/", name+"/") }
+		around := func(f git.File) bool { return strings.HasPrefix(name, f.Path+"/") }
+		tree, err := base()
+		switch dirty := slices.Concat(w.Exempt, w.Base.Overlay); {
+		case err != nil || slices.ContainsFunc(dirty, within) || slices.ContainsFunc(dirty, around) || slices.ContainsFunc(tree, around):
+			return policy.Uncommitted
+		case slices.ContainsFunc(tree, within):
+			return policy.Committed
+		}
+		return policy.Absent
+	}
 }
 
 func (p *Project) locate(dir, name string) []string {

@@ -12,8 +12,8 @@ import (
 type Effects struct {
 	// Runs lists each program with its arguments, through wrappers such as env and bash -c.
 	Runs [][]string
-	// Writes lists the paths that it writes or removes, relative to where it starts unless absolute.
-	Writes []string
+	// Writes and Removes list the paths that it changes, relative to where it starts unless absolute.
+	Writes, Removes []string
 	// Assigns lists the variables that it sets, as NAME=value.
 	Assigns []string
 }
@@ -61,7 +61,7 @@ func (e *Effects) walk(command string, root syntax.Node, dir string, depth int) 
 			for _, redirect := range node.Redirs {
 				switch redirect.Op {
 				case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob:
-					e.write(dir, word(redirect.Word))
+					e.Writes = append(e.Writes, known(dir, word(redirect.Word))...)
 				case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
 					if script := word(redirect.Hdoc); readsScript(plainArgs(command, node)) {
 						if redirect.Op == syntax.WordHdoc {
@@ -105,13 +105,14 @@ func within(dir, name string) string {
 	return path.Join(dir, name)
 }
 
-// write leaves out paths that only the running shell could know.
-func (e *Effects) write(dir string, names ...string) {
+// known leaves out paths that only the running shell could know.
+func known(dir string, names ...string) (paths []string) {
 	for _, name := range names {
 		if name = within(dir, name); !strings.ContainsAny(name, "$`") && !strings.HasPrefix(name, "~") && !strings.HasPrefix(name, "/dev/") {
-			e.Writes = append(e.Writes, name)
+			paths = append(paths, name)
 		}
 	}
+	return paths
 }
 
 // Operands drops the options from args. valued names those whose value is the next word.
@@ -182,20 +183,32 @@ func (e *Effects) run(args []string, dir string, depth int) {
 			e.run(slices.DeleteFunc(slices.Clone(rest[at+1:]), func(arg string) bool { return arg == "{}" || arg == ";" || arg == "+" }), dir, depth)
 		}
 	default:
-		e.write(dir, written(program, rest)...)
+		if program == "git" && len(rest) > 0 && (rest[0] == "rm" && !slices.Contains(rest, "--cached") || rest[0] == "mv") {
+			program, rest = rest[0], rest[1:]
+		}
+		e.Writes, e.Removes = append(e.Writes, known(dir, written(program, rest)...)...), append(e.Removes, known(dir, removed(program, rest)...)...)
 	}
+}
+
+// removed knows which arguments the everyday file tools take away.
+func removed(program string, args []string) []string {
+	switch operands := Operands(args); program {
+	case "rm", "unlink":
+		return operands
+	case "mv":
+		return operands[:max(len(operands)-1, 0)]
+	}
+	return nil
 }
 
 // written knows which arguments the everyday file tools change.
 func written(program string, args []string) []string {
 	switch operands := Operands(args, "-s", "-e", "-f"); program {
-	case "rm", "unlink", "tee", "shred":
+	case "tee", "shred":
 		return Operands(args)
 	case "touch", "truncate":
 		return Operands(args, "-s", "-d", "-r", "-t")
-	case "mv":
-		return append(Operands(args)[:max(len(Operands(args))-1, 0)], destinations(args)...)
-	case "cp", "ln":
+	case "cp", "ln", "mv":
 		return destinations(args)
 	case "sed", "perl":
 		inPlace := slices.ContainsFunc(args, func(arg string) bool {
@@ -209,10 +222,6 @@ func written(program string, args []string) []string {
 			return operands
 		}
 		return operands[1:] // the first is the script
-	case "git":
-		if len(args) > 0 && (args[0] == "rm" && !slices.Contains(args, "--cached") || args[0] == "mv") {
-			return written(args[0], args[1:])
-		}
 	}
 	return nil
 }
