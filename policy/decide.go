@@ -51,6 +51,8 @@ type Situation struct {
 	Denial func(permission string) string
 	// Locate turns the path of an act into project paths: none if it lies outside, several if it is a pattern.
 	Locate func(name string) []string
+	// Elsewhere, if set, reports whether a folder is surely outside the project's repository.
+	Elsewhere func(dir string) bool
 	// Exempt reports whether a change to a path would be no part of the change, as with an ignored file.
 	Exempt func(name string) bool
 	// Origin is asked only about a path that is out of bounds.
@@ -93,12 +95,12 @@ func Decide(act Act, in Situation) Decision {
 		// Another shell may accept it, so its plain words are still looked at.
 		for part := range strings.FieldsFuncSeq(act.Command, func(r rune) bool { return strings.ContainsRune(";&|\n(){}", r) }) {
 			if words := strings.Fields(part); len(words) > 0 {
-				effects.Runs = append(effects.Runs, words)
+				effects.Runs = append(effects.Runs, shell.Run{Args: words, Dir: "."})
 			}
 		}
 	}
-	for _, words := range effects.Runs {
-		in.run(words, consider)
+	for _, run := range effects.Runs {
+		in.run(run, consider)
 	}
 	for _, written := range effects.Writes {
 		for _, name := range in.Locate(written) {
@@ -113,8 +115,8 @@ func Decide(act Act, in Situation) Decision {
 	return decision
 }
 
-func (in Situation) run(words []string, consider func(Decision)) {
-	c := newCall(words)
+func (in Situation) run(run shell.Run, consider func(Decision)) {
+	c := newCall(run.Args)
 	if c.is("zl hook", "zl-hook", "zhulong hook") && !c.has("--help") {
 		consider(Decision{block, "zl hook is for the runtime to call; a message that the user did not type is no consent", "ask the user"})
 	}
@@ -122,10 +124,14 @@ func (in Situation) run(words []string, consider func(Decision)) {
 		consider(Decision{block, "zl's hooks stay while a workflow or a grant is in force", "ask the user to run it at their own terminal"})
 	}
 	for _, permission := range c.permissions() {
-		in.permit(permission, consider)
+		// What leaves the machine is held wherever it starts: another folder may be a clone of this project.
+		local := permission == "commit" || permission == "dependencies" || c.is("git merge", "git pull", "git rebase", "git tag")
+		if !local || in.Elsewhere == nil || !in.Elsewhere(run.Dir) {
+			in.permit(permission, consider)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(in.Rules)) {
-		if pattern := in.Rules[name].Command; pattern != "" && (c.matches(pattern) || (call{c.program, words[1:]}).matches(pattern)) {
+		if pattern := in.Rules[name].Command; pattern != "" && (c.matches(pattern) || (call{c.program, run.Args[1:]}).matches(pattern)) {
 			consider(in.broken(name))
 		}
 	}

@@ -62,6 +62,8 @@ func (c call) permissions() []string {
 	switch {
 	case c.has("--dry-run", "--help", "--abort", "--quit"):
 		return nil
+	case c.is("npm", "pnpm", "bun") && c.has("-g", "--global", "--location=global") && !c.has("publish", "version"):
+		return nil // a tool for the machine is no dependency of the project
 	case c.is("git push") && c.has("--tags", "--follow-tags"):
 		return []string{"push", "release"}
 	case c.is("git push", "git send-pack", "git subtree push"):

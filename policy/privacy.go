@@ -265,8 +265,8 @@ func (a *auditor) command(command string) []string {
 			problems = append(problems, a.endpoint(value)...)
 		}
 	}
-	for _, words := range effects.Runs {
-		problems = append(problems, a.call(newCall(words))...)
+	for _, run := range effects.Runs {
+		problems = append(problems, a.call(newCall(run.Args))...)
 	}
 	return problems
 }

@@ -3,6 +3,7 @@ package govern
 import (
 	"context"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -124,7 +125,8 @@ func (p *Project) Denial(permission string) (string, error) {
 func (p *Project) Guard(ctx context.Context, dir string, acts ...policy.Act) (policy.Decision, error) {
 	s, problem := p.standing("")
 	in := policy.Situation{Settings: p.Settings.Policy, Rules: map[string]policy.Rule{}, Reasons: map[string]string{}, Denial: s.denial, Governed: s.active() || s.grant != nil || s.lapsed != nil,
-		Locate: func(name string) []string { return p.locate(dir, name) },
+		Locate:    func(name string) []string { return p.locate(dir, name) },
+		Elsewhere: func(name string) bool { return p.elsewhere(dir, name) },
 		Exempt: func(name string) bool {
 			return p.Repo.Ignored(ctx, name, name+"/")
 		}}
@@ -169,6 +171,34 @@ func (p *Project) origins(ctx context.Context, w *workflow.State) func(string) p
 		}
 		return policy.Absent
 	}
+}
+
+// elsewhere reports whether a folder is surely outside the repository, of which the project may be only a part.
+func (p *Project) elsewhere(dir, name string) bool {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(name, "~/") {
+		name = home + name[1:]
+	}
+	if strings.ContainsAny(name, "$`~*?") {
+		return false
+	}
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(dir, name)
+	}
+	top := p.Store.Root()
+	for ; filepath.Dir(top) != top; top = filepath.Dir(top) {
+		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+			break
+		}
+	}
+	// The folder may not exist yet, so links are resolved in the part that does.
+	for ; filepath.Dir(name) != name; name = filepath.Dir(name) {
+		if resolved, err := filepath.EvalSymlinks(name); err == nil {
+			name = resolved
+			break
+		}
+	}
+	relative, err := filepath.Rel(top, name)
+	return err == nil && !filepath.IsLocal(relative)
 }
 
 func (p *Project) locate(dir, name string) []string {

@@ -11,14 +11,25 @@ import (
 // Effects is what a command does, as far as its text shows.
 type Effects struct {
 	// Runs lists each program with its arguments, through wrappers such as env and bash -c.
-	Runs [][]string
+	Runs []Run
 	// Writes and Removes list the paths that it changes, relative to where it starts unless absolute.
 	Writes, Removes []string
 	// Assigns lists the variables that it sets, as NAME=value.
 	Assigns []string
 }
 
-const maxNesting = 8
+// Run is a program with its arguments.
+type Run struct {
+	Args []string
+	// Dir is where it runs, relative to where the command starts unless absolute. Expansions stay as written.
+	Dir string
+}
+
+const (
+	maxNesting = 8
+	// unknownDir stands for a folder that only the running shell knows.
+	unknownDir = "$OLDPWD"
+)
 
 // Analyse reads a command without running it.
 func Analyse(command string) (Effects, error) {
@@ -42,6 +53,7 @@ func (e *Effects) walk(command string, root syntax.Node, dir string, depth int) 
 		}
 		return unquote(command, w.Parts, false)
 	}
+	previous, pushed := unknownDir, []string{}
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Subshell, *syntax.CmdSubst:
@@ -73,14 +85,69 @@ func (e *Effects) walk(command string, root syntax.Node, dir string, depth int) 
 				}
 			}
 		case *syntax.CallExpr:
-			if args := newCall(command, node).Args(); len(args) == 2 && args[0] == "cd" {
-				dir = within(dir, args[1])
-			} else {
+			args := newCall(command, node).Args()
+			if len(args) == 0 || !slices.Contains([]string{"cd", "pushd", "popd"}, args[0]) {
 				e.run(args, dir, depth)
+				break
 			}
+			next := unknownDir
+			switch operands := Operands(args[1:]); {
+			case args[0] == "popd" && len(pushed) > 0:
+				next, pushed = pushed[len(pushed)-1], pushed[:len(pushed)-1]
+			case args[0] != "popd" && len(operands) == 1:
+				next = within(dir, e.folder(operands[0]))
+			case slices.Contains(args, "-"):
+				next = previous
+			}
+			if args[0] == "pushd" {
+				pushed = append(pushed, dir)
+			}
+			previous, dir = dir, next
 		}
 		return true
 	})
+}
+
+// folder gives a new temporary folder a path, whether word makes it or names a variable that holds it.
+func (e *Effects) folder(word string) string {
+	made := word
+	for _, assignment := range e.Assigns {
+		if name, value, _ := strings.Cut(assignment, "="); word == "$"+name || word == "${"+name+"}" {
+			made = value
+		}
+	}
+	if made == "$(mktemp -d)" || made == "`mktemp -d`" {
+		return "/tmp/tmp.XXXXXXXXXX"
+	}
+	return word
+}
+
+// workDir returns the folder that a program's own options move it to.
+func (e *Effects) workDir(args []string, dir string) string {
+	program := Program(args[0])
+	moving := map[string][]string{"git": {"-C"}, "go": {"-C"}, "cargo": {"-C"}, "env": {"-C", "--chdir"}, "npm": {"--prefix"},
+		"pnpm": {"-C", "--dir"}, "yarn": {"--cwd"}, "bun": {"--cwd"}, "uv": {"--directory", "--project"}, "poetry": {"-C", "--directory"}}[program]
+	if moving == nil {
+		return dir
+	}
+	if program == "git" || program == "env" { // later options are the subcommand's
+		args = args[:len(args)-len(AfterOptions(args[1:], "-C", "-c", "-u", "--chdir", "--git-dir", "--work-tree"))]
+	}
+	if program == "git" && slices.ContainsFunc(e.Assigns, func(assignment string) bool { return strings.HasPrefix(assignment, "GIT_DIR=") }) {
+		return unknownDir
+	}
+	for i, arg := range args {
+		option, value, joined := strings.Cut(arg, "=")
+		if !joined && i+1 < len(args) {
+			value = args[i+1]
+		}
+		if option == "--git-dir" || option == "--manifest-path" {
+			return unknownDir
+		} else if slices.Contains(moving, option) {
+			dir = within(dir, e.folder(value))
+		}
+	}
+	return dir
 }
 
 func plainArgs(command string, stmt *syntax.Stmt) []string {
@@ -101,6 +168,9 @@ func readsScript(args []string) bool {
 func within(dir, name string) string {
 	if path.IsAbs(name) || strings.HasPrefix(name, "~") {
 		return name
+	}
+	if strings.ContainsAny(dir+name, "$`~") {
+		return dir + "/" + name // cleaning could drop the part that is unknown
 	}
 	return path.Join(dir, name)
 }
@@ -153,7 +223,8 @@ func (e *Effects) run(args []string, dir string, depth int) {
 	if len(args) == 0 {
 		return
 	}
-	e.Runs = append(e.Runs, args)
+	dir = e.workDir(args, dir)
+	e.Runs = append(e.Runs, Run{args, dir})
 	program, rest := Program(args[0]), args[1:]
 	valued, wraps := wrappers[program]
 	switch {
@@ -192,11 +263,12 @@ func (e *Effects) run(args []string, dir string, depth int) {
 
 // removed knows which arguments the everyday file tools take away.
 func removed(program string, args []string) []string {
-	switch operands := Operands(args); program {
+	switch program {
 	case "rm", "unlink":
-		return operands
+		return Operands(args)
 	case "mv":
-		return operands[:max(len(operands)-1, 0)]
+		sources, _ := transfer(args)
+		return sources
 	}
 	return nil
 }
@@ -226,12 +298,25 @@ func written(program string, args []string) []string {
 	return nil
 }
 
-func destinations(args []string) []string {
-	operands := Operands(args)
-	if len(operands) < 2 {
-		return nil
+// transfer splits the arguments of cp, mv or ln.
+func transfer(args []string) (sources []string, target string) {
+	for i, arg := range args {
+		if folder, joined := strings.CutPrefix(arg, "--target-directory="); joined {
+			return Operands(args), folder + "/"
+		}
+		short := strings.HasPrefix(arg, "-") && strings.TrimLeft(arg[1:], "afilnprsuvLPR") == "t"
+		if (short || arg == "--target-directory") && i+1 < len(args) {
+			return Operands(args, arg), args[i+1] + "/"
+		}
 	}
-	sources, target := operands[:len(operands)-1], operands[len(operands)-1]
+	if operands := Operands(args); len(operands) > 1 {
+		return operands[:len(operands)-1], operands[len(operands)-1]
+	}
+	return nil, ""
+}
+
+func destinations(args []string) []string {
+	sources, target := transfer(args)
 	if len(sources) == 1 && !strings.HasSuffix(target, "/") && path.Base(target) != "." {
 		return []string{target}
 	}
