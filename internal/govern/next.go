@@ -3,8 +3,11 @@ package govern
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/planning"
+	"github.com/zl/zl/workflow"
 )
 
 // Step is something to do, with the reason for it.
@@ -33,8 +36,62 @@ func (p *Project) Next(ctx context.Context) ([]Step, error) {
 	case len(p.Settings.Policy.Checks) == 0:
 		steps = append(steps, Step{"declare checks.test.run in " + planning.ManifestFile, "no change of code can be proven without a check"})
 	}
+	if step, err := p.GrantStep(); step != nil {
+		return append(steps, *step), nil
+	} else if err != nil {
+		return nil, err
+	}
 	return append(steps, Step{`zl debug "REQUEST" --intent fix`, "no workflow is active; start one when the user asks for work"},
 		Step{"zl check", "judge the uncommitted change without a workflow"}), nil
+}
+
+// GrantStep returns what this checkout's live grant calls for between workflows, or nil if there is none.
+func (p *Project) GrantStep() (*Step, error) {
+	grant, err := p.binding(nil)
+	if grant == nil {
+		return nil, err
+	}
+	children, err := p.Children(grant)
+	if err != nil {
+		return nil, err
+	}
+	live := "no workflow is active, and grant " + grant.ID + " is live"
+	for _, milestone := range grant.Milestones[:slices.IndexFunc(grant.Milestones, sameMilestone(grant.StopAfter))+1] {
+		work := workFor(grant, milestone)
+		if slices.ContainsFunc(children, func(w *workflow.State) bool {
+			return w.Status == workflow.Complete && strings.EqualFold(w.Milestone, milestone) && (w.Kind == work.Kind || w.Effect() == workflow.ChangesCode)
+		}) {
+			continue
+		}
+		if refusal := grant.Refusal(work, children, now()); refusal != "" {
+			return &Step{"stop and tell the user", live + ", but does not cover " + milestone + ": " + refusal}, nil
+		}
+		words := []string{"zl", work.Kind, work.Request, "--authorization", grant.ID}
+		if work.Intent == workflow.Fix {
+			words = append(words, "--intent", workflow.Fix)
+		}
+		if grant.MilestoneFor(work.Request) != milestone {
+			words = append(words, "--milestone", milestone)
+		}
+		return &Step{shell.Join(words), live + "; its next milestone is " + milestone}, nil
+	}
+	return &Step{"stop and tell the user", live + ", but its milestones up to " + grant.StopAfter + " are complete"}, nil
+}
+
+// workFor drafts a milestone's workflow: one that changes code if the grant covers that, or else any that it covers.
+func workFor(grant *workflow.Grant, milestone string) *workflow.State {
+	draft := func(kind, intent string) *workflow.State {
+		w := &workflow.State{Started: workflow.Started{Kind: kind, Intent: intent, Request: milestone, Grant: grant.ID, Milestone: milestone}}
+		if contract := grant.Contract(milestone); contract != nil {
+			w.Request, w.ContractDigest = contract.Objective, contract.Digest()
+		}
+		return w
+	}
+	drafts := []*workflow.State{draft("execute-phase", workflow.AsKind), draft("debug", workflow.Fix), draft("plan-phase", workflow.AsKind)}
+	for _, kind := range workflow.Kinds() {
+		drafts = append(drafts, draft(kind.Name, kind.DefaultIntent()))
+	}
+	return drafts[max(slices.IndexFunc(drafts, func(w *workflow.State) bool { return grant.Refusal(w, nil, now()) == "" }), 0)]
 }
 
 // Steps lists what would clear the blocking gates, the most pressing first.

@@ -81,9 +81,15 @@ func sessionStart(ctx context.Context, p *govern.Project, call runtimepacks.Call
 	if problem == nil {
 		j, problem = active(ctx, p)
 	}
+	var granted *govern.Step
+	if problem == nil && j == nil {
+		granted, problem = p.GrantStep()
+	}
 	switch {
 	case problem != nil:
 		return "zl cannot judge work here until this is mended: " + text.Line(problem.Error()), err
+	case granted != nil:
+		return "Unattended work: " + granted.Reason + ".\nNext: " + granted.Command, err
 	case j == nil:
 		return `No workflow is active. When the user asks for work, start one with its zl skill, or: zl debug "THEIR WORDS" --source user-message`, err
 	}
