@@ -114,46 +114,42 @@ func (c Conversation) heard() []*Message {
 	return messages
 }
 
-// latest returns the user's last message: in the calling agent's session, if its shell names one that zl knows.
-func (c Conversation) latest() *Message {
+// quotable returns the messages that the calling agent may quote: its own session's, if its shell names one that zl knows.
+func (c Conversation) quotable() []*Message {
+	heard := c.heard()
 	for _, variable := range []string{"CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "COPILOT_AGENT_SESSION_ID"} {
-		if message := c.Messages[os.Getenv(variable)]; message != nil && os.Getenv(variable) != "" {
-			return message
+		if session := os.Getenv(variable); session != "" && slices.Contains(heard, c.Messages[session]) {
+			return []*Message{c.Messages[session]}
 		}
 	}
-	var latest *Message
-	for _, message := range c.Messages {
-		if message != nil && (latest == nil || message.At.After(latest.At)) {
-			latest = message
-		}
-	}
-	return latest
+	return heard
 }
 
 // quote returns the message that bears the caller's account out. grant is the checkout's
 // latest, if any: it is the whole of what the user had allowed by then.
 func (c Conversation) quote(word Word, about subject, grant *workflow.Grant) (*Message, error) {
-	message, claimed := c.latest(), secret.Mask(word.Text)
-	refuse := func(why string) (*Message, error) {
-		return nil, fault.Failed("not_quoted", "only the user can %s, and %s", about.act, why).
-			Then("ask the user, and pass the words of their reply in --request%s", about.orLiteral())
+	claimed, messages := secret.Mask(word.Text), c.quotable()
+	relayed := slices.ContainsFunc(c.Relays, func(relay string) bool { return text.Quotes(relay, claimed) })
+	why := "these words are not in their latest message"
+	if len(messages) == 0 {
+		why = "the hooks have seen no message from them"
+	} else if relayed {
+		why = "these words came from an agent or a hook"
 	}
-	switch {
-	case message == nil || message.Text == "":
-		return refuse("the hooks have seen no message from them")
-	case text.Quotes(message.Text, claimed):
-	case slices.ContainsFunc(c.Relays, func(relay string) bool { return text.Quotes(relay, claimed) }):
-		return refuse("these words came from an agent or a hook")
-	case !about.mayParaphrase || !text.Overlaps(message.Text, claimed):
-		return refuse("these words are not in their latest message")
+	for _, message := range messages {
+		summarised := about.mayParaphrase && !relayed && text.Overlaps(message.Text, claimed)
+		switch {
+		case !summarised && !text.Quotes(message.Text, claimed):
+		case about.result != "" && about.result != message.Result:
+			why = "their latest message came before this result"
+		case grant != nil && message.At.Before(grant.CreatedAt):
+			why = "they have sent no message since grant " + grant.ID + " set out what they allow"
+		case about.inAdvance() && !text.Substantial(message.Text, claimed):
+			why = "these words are too small a part of their message; quote the whole clause"
+		default:
+			return message, nil
+		}
 	}
-	switch {
-	case about.result != "" && about.result != message.Result:
-		return refuse("their latest message came before this result")
-	case grant != nil && message.At.Before(grant.CreatedAt):
-		return refuse("they have sent no message since grant " + grant.ID + " set out what they allow")
-	case about.inAdvance() && !text.Substantial(message.Text, claimed):
-		return refuse("these words are too small a part of their message; quote the whole clause")
-	}
-	return message, nil
+	return nil, fault.Failed("not_quoted", "only the user can %s, and %s", about.act, why).
+		Then("ask the user, and pass the words of their reply in --request%s", about.orLiteral())
 }
