@@ -33,7 +33,7 @@ func docs(f *Facts) outcome {
 	}
 	switch {
 	case len(stale) > 0:
-		next := `check that the work still holds, then: zl evidence record "WHAT YOU FOUND" --retract ` + shell.Quote(first.Reference.String())
+		next := `check that the work still holds, then: zl evidence record "WHAT YOU FOUND" --retract ` + shell.Quote(first.String())
 		if first.After != "" {
 			next += " --source " + shell.Quote(first.Now.String())
 		}

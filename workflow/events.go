@@ -222,7 +222,7 @@ func (*Recorded) eventType() string { return "recorded" }
 func (e *Recorded) apply(s *State) {
 	s.Records, s.Writebacks = append(s.Records, *e), union(s.Writebacks, e.Writebacks)
 	s.cited = append(slices.DeleteFunc(slices.Clone(s.cited), func(c trace.Citation) bool {
-		return slices.Contains(e.Retracts, c.Reference.String()) || slices.ContainsFunc(e.Citations, func(anew trace.Citation) bool { return anew.Reference == c.Reference })
+		return slices.Contains(e.Retracts, c.String()) || slices.ContainsFunc(e.Citations, func(anew trace.Citation) bool { return anew.Reference == c.Reference })
 	}), e.Citations...)
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/govern"
+	"github.com/zl/zl/internal/search"
 	"github.com/zl/zl/internal/secret"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
@@ -52,6 +53,9 @@ type page struct {
 	Drift     []policy.Difference
 	Matrix    trace.Matrix
 	Documents int
+	// Passages are those that the search finds for the request of the newest workflow.
+	Passages []search.Match
+	Goldens  []trace.GoldenResult
 
 	Style      template.CSS
 	Script     template.JS
@@ -84,10 +88,9 @@ func Build(ctx context.Context, p *govern.Project, base string) (html []byte, el
 	if err := data.addPolicy(ctx, p); err != nil {
 		return nil, false, err
 	}
-	if data.Matrix, err = p.Trace(ctx, nil); err != nil {
+	if err := data.addDocuments(ctx, p, all); err != nil {
 		return nil, false, err
 	}
-	data.Documents = len(p.Documents())
 	switch reviewed, err := p.Review(ctx, govern.ReviewOptions{Base: base}); {
 	case err == nil:
 		data.Verdict, eligible = reviewed.Judgement, reviewed.Verdict.Eligible()
@@ -128,11 +131,23 @@ func (data *page) addPolicy(ctx context.Context, p *govern.Project) error {
 	return err
 }
 
+func (data *page) addDocuments(ctx context.Context, p *govern.Project, workflows []*govern.Judgement) (err error) {
+	if data.Documents = len(p.Documents()); data.Documents > 0 && len(workflows) > 0 {
+		if data.Passages, err = p.Search(ctx, workflows[0].Workflow.Request, 3); err != nil {
+			return err
+		}
+	}
+	if data.Goldens, err = p.RunGoldens(ctx); err == nil {
+		data.Matrix, err = p.Trace(ctx, nil)
+	}
+	return err
+}
+
 type diffLine struct{ Class, Text string }
 
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"describe": workflow.Describe, "purpose": gates.Purpose, "count": text.Count, "join": strings.Join, "contains": strings.Contains, "forUser": gates.ForUser,
+		"describe": workflow.Describe, "cite": govern.Cite, "purpose": gates.Purpose, "count": text.Count, "join": strings.Join, "contains": strings.Contains, "forUser": gates.ForUser,
 		"when": func(at time.Time) string { return at.UTC().Format("2006-01-02 15:04 UTC") },
 		"tone": func(state gates.State) string {
 			return map[gates.State]string{gates.Pass: "pass", gates.Fail: "fail", gates.Risk: "risk", gates.Stale: "stale"}[state]

@@ -41,7 +41,8 @@ func (p *Project) documentsBelow(roots []string) (names []string) {
 	for _, root := range roots {
 		_ = fs.WalkDir(os.DirFS(p.Store.Root()), root, func(name string, entry fs.DirEntry, err error) error {
 			switch {
-			case err != nil: // what cannot be listed is passed over
+			case err != nil:
+				p.Notify("documents passed over: " + err.Error())
 			case entry.IsDir() && name != root && (entry.Name()[0] == '.' || entry.Name() == "node_modules" || !layout.Content(name)):
 				return fs.SkipDir
 			case !entry.IsDir() && document.Supported(name):

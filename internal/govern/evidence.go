@@ -39,7 +39,7 @@ func (p *Project) Record(ctx context.Context, id string, record workflow.Recorde
 		return nil, err
 	}
 	for _, retracted := range record.Retracts {
-		if !slices.ContainsFunc(w.Citations(), func(c trace.Citation) bool { return c.Reference.String() == retracted }) {
+		if !slices.ContainsFunc(w.Citations(), func(c trace.Citation) bool { return c.String() == retracted }) {
 			return nil, fault.Failed("bad_citation", "the workflow does not cite %s", retracted).Then("zl citation-audit")
 		}
 	}
