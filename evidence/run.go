@@ -268,6 +268,8 @@ func load(name string) (r result, found bool) {
 type Passed struct {
 	ID    string
 	Names []string
+	// SkippedCases names those of its subtests and parameters that did not run.
+	SkippedCases []string
 }
 
 // PassedIn lists the tests that passed in a run, if its report is on this machine.
@@ -278,14 +280,21 @@ func (r *Runner) PassedIn(run Run) (passed []Passed) {
 		plain, _, _ := strings.Cut(test.Name, "[")
 		return slices.Compact(append(strings.Split(test.Name, " > "), strings.TrimSuffix(plain, "()")))
 	}
+	whole := func(test report.Test) string {
+		return strings.TrimSuffix(test.ID, test.Name[strings.IndexAny(test.Name+"/", "/["):])
+	}
 	failed := map[string]bool{}
 	for _, test := range result.failing() {
 		for _, name := range names(test) {
 			failed[test.File+name] = true
 		}
 	}
+	skipped := map[string][]string{}
+	for _, test := range result.tests(func(test report.Test) bool { return test.Outcome == report.Skipped }) {
+		skipped[whole(test)] = append(skipped[whole(test)], test.Name)
+	}
 	for _, test := range result.tests(func(test report.Test) bool { return test.Outcome == report.Passed }) {
-		passed = append(passed, Passed{secret.Mask(test.ID), slices.DeleteFunc(names(test), func(name string) bool { return failed[test.File+name] })})
+		passed = append(passed, Passed{secret.Mask(test.ID), slices.DeleteFunc(names(test), func(name string) bool { return failed[test.File+name] }), skipped[whole(test)]})
 	}
 	return passed
 }

@@ -62,7 +62,7 @@ func Review(r *Range) Verdict {
 		settle(f, "context", r.finished()), settle(f, "privacy", privacy(f)),
 		r.recorded("authorization"), r.recorded("acceptance"), r.recorded("decisions"), Judge(f, "verification"),
 		worse(r.recorded("integrity"), Judge(f, "integrity")), settle(f, "policy", r.policy()), worse(r.recorded("scope"), Judge(f, "scope")),
-		r.recorded("tests"), r.recorded("regression"), r.recorded("requirements"),
+		r.recorded("tests"), r.recorded("regression"), r.recorded("requirements"), settle(f, "docs", r.cited()),
 		settle(f, "governed", r.governed()), settle(f, "consent", r.consent()),
 	}
 	for i, gate := range verdict {
@@ -77,6 +77,14 @@ func Review(r *Range) Verdict {
 		r.explainLapses(&verdict[i])
 	}
 	return verdict
+}
+
+// cited asks whether text that the range's workflows cite was changed outside a workflow.
+func (r *Range) cited() outcome {
+	if len(r.Whole.Citations) == 0 {
+		return found(passed, "no cited document has changed outside a workflow")
+	}
+	return docs(r.Whole).then("check the work against the new text, in: " + r.govern())
 }
 
 // replayed judges a gate by fresh replays. A range has no record to waive in, so the way to a waiver is a new workflow.

@@ -53,12 +53,14 @@ func ParseReference(s string) (Reference, bool) {
 }
 
 // References finds the references in prose, and returns the prose without them.
-// A path with spaces must stand in backticks or brackets. exists helps to tell
-// where a path begins in text that has no spaces.
+// exists tells where a path begins if it has spaces, or if the text has none.
 func References(prose string, exists func(path string) bool) (found []Reference, rest string) {
 	quoted := "[`\\[]([^`\\[\\]\\n]+?" + extensions + ")" + lineRange + "[`\\]]"
 	bare := `([^\s` + "`" + `\[\]()（）「」<>"'，、。；;,:：]+` + extensions + `)\b` + lineRange
 	rest = regexp.MustCompile(`\w+://\S+`).ReplaceAllString(prose, " ")
+	rest = regexp.MustCompile(`\[[^\]\n]*`+extensions+lineRange+`\]\(`).ReplaceAllString(rest, "(") // a link's label repeats its target
+	rest = regexp.MustCompile(`([^\s(（]+`+extensions+`):(\d+),(\d+)`).ReplaceAllString(rest, "$1:$2 $1:$3")
+	rest = quoteExisting(rest, exists)
 	for _, pattern := range []*regexp.Regexp{regexp.MustCompile(quoted), regexp.MustCompile(bare)} {
 		rest = pattern.ReplaceAllStringFunc(rest, func(match string) string {
 			r := reference(pattern.FindStringSubmatch(match))
@@ -76,6 +78,23 @@ func References(prose string, exists func(path string) bool) (found []Reference,
 		})
 	}
 	return found, rest
+}
+
+// quoteExisting puts backticks around the references to files whose names hold spaces or brackets.
+func quoteExisting(prose string, exists func(path string) bool) string {
+	const longest = 200
+	var b strings.Builder
+	done := 0
+	for _, at := range regexp.MustCompile(`(`+extensions+`)\b`+lineRange).FindAllStringSubmatchIndex(prose, -1) {
+		for start := max(done, at[0]-longest); start < at[0]; start++ {
+			if name := prose[start:at[3]]; strings.ContainsAny(name, " ()（）「」，、,") && !strings.ContainsAny(name, "\n`") && name[0] != '/' && exists(name) {
+				b.WriteString(prose[done:start] + "`" + prose[start:at[1]] + "`")
+				done = at[1]
+				break
+			}
+		}
+	}
+	return b.String() + prose[done:]
 }
 
 // Citation pins a reference by what it says: the whole sentences that its lines touch. It holds none of their text.

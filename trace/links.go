@@ -33,7 +33,7 @@ type Linker struct {
 func NewLinker(requirements []Requirement, pattern string) *Linker {
 	l := &Linker{ids: map[string][]string{}, token: regexp.MustCompile(`[\pL][\pL\w.-]*~[\pL\w.-]+~\d+|[\w./-]+`), id: regexp.MustCompile(`^(?:` + pattern + `)$`),
 		named:    regexp.MustCompile(`Requirements?\s*[:：]\s*(.+)`),
-		declares: regexp.MustCompile(`^\s*(?:func (Test\w*)\(|(?:async )?def (test\w*)\(|(?:(?:public|async|pub) )*(?:void|fn|fun) (\w+)\(|(?:await )?(?:t\.)?(?:test|it|describe)(?:\.\w+)?\(\s*["'` + "`" + `](.+?)["'` + "`" + `]\s*,)`)}
+		declares: regexp.MustCompile(`^\s*(?:func (Test\w*)\(|(?:async )?def (test\w*)\(|(?:(?:public|async|pub) )*(?:void|fn|fun) (\w+)\(|(?:await )?(?:t\.)?(?:test|it|describe)(?:\.\w+)?\(\s*["'` + "`" + `]((?:\\.|[^\\\n])+?)["'` + "`" + `]\s*,)`)}
 	stems := map[string]bool{}
 	for _, r := range requirements {
 		spellings := []string{r.ID, r.Short()}
@@ -57,6 +57,8 @@ func NewLinker(requirements []Requirement, pattern string) *Linker {
 	return l
 }
 
+var unescape = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, "\\`", "`")
+
 // fold spells an id as it can be written in a test's name.
 func fold(s string) string { return strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(s)) }
 
@@ -72,12 +74,16 @@ func (l *Linker) Links(name string, data []byte, isTest bool) []Link {
 	}
 	var links []Link
 	var tests []Link // the declarations
-	content, number := string(data), 0
+	content, number, end := string(data), 0, 0
 	for line := range strings.Lines(content) {
-		number++
+		number, end = number+1, end+len(line)
 		if isTest && mayDeclare(line, mentions) {
-			if found := l.declares.FindStringSubmatch(line); found != nil {
-				tests = append(tests, Link{Line: number, Test: strings.Join(found[1:], "")})
+			declaration := line
+			if strings.HasSuffix(strings.TrimSpace(line), "(") { // a formatter has put the name on the next line
+				declaration = content[end-len(line) : min(end+500, len(content))]
+			}
+			if found := l.declares.FindStringSubmatch(declaration); found != nil {
+				tests = append(tests, Link{Line: number, Test: unescape.Replace(strings.Join(found[1:], ""))})
 				links = append(links, l.inTestName(name, tests[len(tests)-1])...)
 			}
 		}
@@ -143,21 +149,27 @@ func (l *Linker) inLine(name string, number int, line string) (links []Link) {
 }
 
 // attach gives each mention its test: the one that it stands on or directly
-// above, or else the one that it is in. One above them all belongs to all.
+// above, or else the one that it is in. One above them all belongs to all, and
+// one between them to none.
 func attach(links, tests []Link, lines []string) (attached []Link) {
 	isPreamble := func(line string) bool {
 		return strings.TrimLeft(line, " \t") != "" && strings.ContainsAny(strings.TrimLeft(line, " \t")[:1], "/#*@")
 	}
+	indent := func(number int) int { return len(lines[number-1]) - len(strings.TrimLeft(lines[number-1], " \t")) }
 	for _, link := range links {
 		next := slices.IndexFunc(tests, func(t Link) bool { return t.Line >= link.Line })
 		owners := tests
 		switch {
 		case next >= 0 && !slices.ContainsFunc(lines[link.Line-1:tests[next].Line-1], func(line string) bool { return !isPreamble(line) }):
 			owners = tests[next : next+1]
-		case next > 0:
-			owners = tests[next-1 : next]
-		case next < 0 && len(tests) > 0:
-			owners = tests[len(tests)-1:]
+		case next != 0 && len(tests) > 0:
+			previous := tests[len(tests)-1]
+			if next > 0 {
+				previous = tests[next-1]
+			}
+			if owners = []Link{previous}; indent(link.Line) <= indent(previous.Line) {
+				owners = []Link{{}}
+			}
 		}
 		for _, owner := range owners {
 			link.Test = owner.Test

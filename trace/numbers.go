@@ -1,9 +1,11 @@
 package trace
 
 import (
+	"fmt"
 	"math/big"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -36,6 +38,44 @@ func numbers(s string) (values []string, rest string) {
 	return values, rest
 }
 
+// stated returns every value that a passage bears out. It reads more than numbers does, since a claim
+// may put in digits what the passage spells out.
+func stated(passage string) []string {
+	values, rest := numbers(passage)
+	for i, word := range strings.Fields("zero one two three four five six seven eight nine ten eleven twelve") {
+		if text.Quotes(rest, word) {
+			values = append(values, strconv.Itoa(i))
+		}
+	}
+	for _, digit := range digits + "两" {
+		if strings.ContainsRune(rest, digit) {
+			values = append(values, value(string(digit)))
+		}
+	}
+	for _, afternoon := range regexp.MustCompile(`\b(1[3-9]|2[0-3]):\d\d`).FindAllStringSubmatch(passage, -1) {
+		hour, _ := strconv.Atoi(afternoon[1])
+		values = append(values, strconv.Itoa(hour-12))
+	}
+	return values
+}
+
+// otherDate returns a date of the claim that is none of the passage's, if the passage has any that begin with the year.
+func otherDate(passage, claim string) string {
+	dates := func(s string) (all []string) {
+		for _, d := range regexp.MustCompile(`(\d{4})[-/.年]0?(\d\d?)[-/.月]0?(\d\d?)`).FindAllStringSubmatch(norm.NFKC.String(s), -1) {
+			all = append(all, fmt.Sprintf("%s-%02s-%02s", d[1], d[2], d[3]))
+		}
+		return all
+	}
+	known := dates(passage)
+	for _, date := range dates(claim) {
+		if len(known) > 0 && !slices.Contains(known, date) {
+			return date
+		}
+	}
+	return ""
+}
+
 func value(written string) string {
 	written = strings.NewReplacer(",", "", " thousand", "千", " million", "百万", " billion", "十億", "k", "千", "K", "千", " ", "", "萬", "万", "亿", "億", "两", "二", "零", "〇").Replace(written)
 	total, section, current := new(big.Rat), new(big.Rat), new(big.Rat)
@@ -64,9 +104,9 @@ func value(written string) string {
 // States reports whether a passage holds what is expected. A number must be
 // there as a whole and may be written in any way: 30,000 is in 3万, and not in 130,000.
 func States(passage, expected string) bool {
-	have, _ := numbers(passage)
+	have := stated(passage)
 	wanted, words := numbers(expected)
-	if slices.ContainsFunc(wanted, func(value string) bool { return !slices.Contains(have, value) }) {
+	if slices.ContainsFunc(wanted, func(value string) bool { return !slices.Contains(have, value) }) || otherDate(passage, expected) != "" {
 		return false
 	}
 	if len(wanted) == 0 {

@@ -139,6 +139,7 @@ func readText(content string) []Line {
 func readCSV(content string) []Line {
 	var best []Line
 	mostCuts := -1
+	content = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content)
 	for _, separator := range ",;\t|" {
 		reader := csv.NewReader(strings.NewReader(content))
 		reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord = separator, true, -1

@@ -129,12 +129,16 @@ func (p *Project) SaveCitations(matches []search.Match) error {
 }
 
 // AuditCitations judges the active workflow's citations and those of the last zl docs citations.
-func (p *Project) AuditCitations(ctx context.Context) ([]trace.Standing, error) {
+// With orLatest, the latest workflow stands in if none is active.
+func (p *Project) AuditCitations(ctx context.Context, orLatest bool) ([]trace.Standing, error) {
 	var saved SavedCitations
 	if err := p.readLocal(CitationsFile, &saved); err != nil {
 		return nil, err
 	}
 	w, err := p.Active()
+	if w == nil && orLatest {
+		w, _ = p.Select("") // there may be none
+	}
 	if w != nil {
 		saved.Citations = append(saved.Citations, w.Citations()...)
 	}

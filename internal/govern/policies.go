@@ -44,7 +44,7 @@ func checkPrivacy(_ context.Context, p *Project) (string, error) {
 }
 
 func checkCitations(ctx context.Context, p *Project) (string, error) {
-	standings, err := p.AuditCitations(ctx)
+	standings, err := p.AuditCitations(ctx, false)
 	var stale []string
 	for _, s := range standings {
 		if s.Problem != "" {

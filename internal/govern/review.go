@@ -17,6 +17,7 @@ import (
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
+	"github.com/zl/zl/trace"
 	"github.com/zl/zl/workflow"
 )
 
@@ -199,6 +200,12 @@ func (p *Project) reviewRange(ctx context.Context, options ReviewOptions) (*Revi
 	}
 	r.Workflows = p.markRedone(ctx, reviewed)
 	r.Ungoverned = p.ungoverned(ctx, reviewed, reviewed.Workflows)
+	for _, w := range r.Workflows {
+		cited := slices.DeleteFunc(slices.Clone(w.Facts.Workflow.Citations()), func(c trace.Citation) bool { return !slices.Contains(r.Ungoverned, c.Path) })
+		if w.Facts.Workflow.Status == workflow.Complete {
+			r.Whole.Citations = append(r.Whole.Citations, p.Standings(ctx, cited, r.Ungoverned, fork)...)
+		}
+	}
 	r.Whole.Waivers, r.Lapsed = p.standingWaivers(ctx, reviewed, r.Ungoverned)
 	r.Whole.Privacy, err = p.privacyFindings()
 	reviewed.Verdict = gates.Review(r)

@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -76,17 +78,41 @@ func passedIn(checks []gates.Check, homes ...string) func(trace.Link) (trace.Pro
 			}
 		}
 	}
+	interpolation := regexp.MustCompile(`\$\{[^}]*\}`)
 	return func(link trace.Link) (trace.Proof, bool) {
 		// Tests in different places may share a name.
 		folder, stem := "/"+path.Dir(link.Path), strings.TrimSuffix(path.Base(link.Path), path.Ext(link.Path))
-		for _, r := range byName[link.Test] {
+		candidates := byName[link.Test]
+		if computed := interpolation.Split(link.Test, -1); len(computed) > 1 {
+			candidates = nil
+			for _, name := range slices.Sorted(maps.Keys(byName)) {
+				if fits(name, computed) {
+					candidates = append(candidates, byName[name][0])
+					break
+				}
+			}
+		}
+		id := regexp.MustCompile(regexp.QuoteMeta(path.Base(link.Requirement)) + `(?:\D|$)`)
+		for _, r := range candidates {
+			if slices.ContainsFunc(r.SkippedCases, id.MatchString) {
+				continue
+			}
 			inPackage := strings.HasSuffix(r.ID, strings.TrimSuffix(folder, "/.")+"."+link.Test) || strings.HasSuffix(r.ID, "/"+path.Base(folder)+"."+link.Test)
-			if path.Ext(link.Path) == ".go" && inPackage || path.Ext(link.Path) != ".go" && (strings.Contains(r.ID, stem) || len(byName[link.Test]) == 1 && !strings.Contains(r.ID, "::")) {
+			if path.Ext(link.Path) == ".go" && inPackage || path.Ext(link.Path) != ".go" && (strings.Contains(r.ID, stem) || len(candidates) == 1 && !strings.Contains(r.ID, "::")) {
 				return trace.Proof{Test: r.ID, Check: r.run.Check, Run: r.run.ID}, true
 			}
 		}
 		return trace.Proof{}, false
 	}
+}
+
+// fits reports whether name is these parts with anything between them.
+func fits(name string, parts []string) bool {
+	quoted := make([]string, len(parts))
+	for i, part := range parts {
+		quoted[i] = regexp.QuoteMeta(part)
+	}
+	return strings.Join(parts, "") != "" && strings.HasPrefix(name, parts[0]) && regexp.MustCompile("^"+strings.Join(quoted, ".*")+"$").MatchString(name)
 }
 
 // LastMatrix returns the matrix that was built last, which is empty if there is none.

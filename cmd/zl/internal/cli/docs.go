@@ -108,7 +108,7 @@ func holds(standings []trace.Standing) bool {
 }
 
 func auditCitations(in *invocation, p *govern.Project) error {
-	standings, err := p.AuditCitations(in.ctx)
+	standings, err := p.AuditCitations(in.ctx, true)
 	if err != nil {
 		return err
 	}
@@ -158,7 +158,7 @@ func syncDocs(in *invocation, p *govern.Project) error {
 	if err != nil {
 		return err
 	}
-	standings, err := p.AuditCitations(in.ctx)
+	standings, err := p.AuditCitations(in.ctx, false)
 	if err != nil {
 		return err
 	}

@@ -51,7 +51,7 @@ func runGoldens(title string, withCitations bool) func(*invocation) error {
 		results, err := p.RunGoldens(in.ctx)
 		var standings []trace.Standing
 		if err == nil && withCitations {
-			standings, err = p.AuditCitations(in.ctx)
+			standings, err = p.AuditCitations(in.ctx, false)
 		}
 		if err != nil {
 			return err
