@@ -17,9 +17,9 @@ import (
 	"github.com/zl/zl/internal/search"
 	"github.com/zl/zl/internal/secret"
 	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
-	"github.com/zl/zl/trace"
 	"github.com/zl/zl/workflow"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/zl/zl/internal/datafile"
 	"github.com/zl/zl/internal/search"
 	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
-	"github.com/zl/zl/trace"
 )
 
 const (

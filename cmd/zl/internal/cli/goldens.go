@@ -10,7 +10,7 @@ import (
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/trace"
+	"github.com/zl/zl/internal/trace"
 )
 
 func ragCommands() command {

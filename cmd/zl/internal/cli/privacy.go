@@ -42,9 +42,7 @@ func privacyCommands() command {
 }
 
 func (in *invocation) allowExternal(p *govern.Project) {
-	if privacy := &p.Settings.Policy.Privacy; in.flags.Bool("allow-external-rag") && !privacy.OfflineLock {
-		privacy.AllowExternalRAG = true
-	}
+	in.applyExternalLeave(p)
 }
 
 func auditPrivacy(in *invocation, p *govern.Project) error {
@@ -118,4 +116,11 @@ func auditLicenses(in *invocation, p *govern.Project) error {
 		return err
 	}
 	return in.failed(fault.Failed("restricted_license", "%d restricted", restricted).Then("replace those dependencies, or have the user add their licences to licenses.allow"))
+}
+
+// applyExternalLeave honours --allow-external-rag for this command, unless the offline lock is on.
+func (in *invocation) applyExternalLeave(p *govern.Project) {
+	if privacy := &p.Settings.Policy.Privacy; in.flags.Bool("allow-external-rag") && !privacy.OfflineLock {
+		privacy.AllowExternalRAG = true
+	}
 }

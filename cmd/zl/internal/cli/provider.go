@@ -35,9 +35,7 @@ func successOrFailed(err error) string {
 
 // runProvider also reports whether the privacy audit let the command start.
 func (in *invocation) runProvider(p *govern.Project, command string, indexing bool) (output string, ran bool, err error) {
-	if privacy := &p.Settings.Policy.Privacy; in.flags.Bool("allow-external-rag") && !privacy.OfflineLock {
-		privacy.AllowExternalRAG = true
-	}
+	in.applyExternalLeave(p)
 	output, leaks, err := p.RunProvider(in.ctx, command, indexing, time.Duration(in.flags.Uint("timeout"))*time.Millisecond)
 	if in.showLeaks(leaks); len(leaks) > 0 {
 		return "", false, leakError(leaks)
