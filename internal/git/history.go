@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -85,6 +86,16 @@ func (r *Repo) Touched(ctx context.Context, commits []string) ([]string, error) 
 		}
 	}
 	return paths, err
+}
+
+// Churn counts, for each path, how many of the latest commits changed it.
+func (r *Repo) Churn(ctx context.Context, latest int) map[string]int {
+	out, _ := r.run(ctx, "log", "-n", strconv.Itoa(latest), "--no-show-signature", "--format=", "--name-only", "--no-renames", "--relative", "-z") // fails before the first commit
+	counts := map[string]int{}
+	for _, name := range records(out) {
+		counts[name]++
+	}
+	return counts
 }
 
 // Step is one move of HEAD in this checkout.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/hex"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -73,6 +74,17 @@ func (r *Repo) ReadWorking(file File) ([]byte, error) {
 		}
 	}
 	return os.ReadFile(r.abs(file.Path))
+}
+
+// ErrTooLarge is ReadWithin's refusal.
+var ErrTooLarge = errors.New("the file is too large")
+
+// ReadWithin returns a file of the working tree, unless it has more than limit bytes.
+func (r *Repo) ReadWithin(name string, limit int64) ([]byte, error) {
+	if info, err := os.Stat(r.abs(name)); err == nil && (info.Size() > limit || !info.Mode().IsRegular()) {
+		return nil, ErrTooLarge
+	}
+	return os.ReadFile(r.abs(name))
 }
 
 // Keep saves the working tree's version of each file, so that Read finds it

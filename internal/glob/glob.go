@@ -14,7 +14,7 @@ func Match(patterns []string, path string) bool {
 	matched := false
 	for _, pattern := range patterns {
 		pattern, negated := strings.CutPrefix(pattern, "!")
-		if matched == negated && covers(clean(pattern), path) {
+		if matched == negated && covers(Clean(pattern), path) {
 			matched = !negated
 		}
 	}
@@ -23,7 +23,7 @@ func Match(patterns []string, path string) bool {
 
 // Valid reports whether pattern is well formed and stays inside the project.
 func Valid(pattern string) bool {
-	pattern = clean(strings.TrimPrefix(pattern, "!"))
+	pattern = Clean(strings.TrimPrefix(pattern, "!"))
 	return pattern != "" && !strings.HasPrefix(pattern+"/", "../") && doublestar.ValidatePattern(pattern)
 }
 
@@ -45,7 +45,8 @@ func Split(list string) []string {
 	return parts
 }
 
-func clean(pattern string) string {
+// Clean drops the ./ and the slashes around a pattern.
+func Clean(pattern string) string {
 	if pattern == "." || pattern == "./" {
 		return "**"
 	}

@@ -50,6 +50,19 @@ func Markdown(s string) string {
 	return b.String()
 }
 
+// Mermaid returns s as a quoted label of a Mermaid diagram that renders as the text itself.
+func Mermaid(s string) string {
+	var b strings.Builder
+	for _, r := range Line(s) {
+		if strings.ContainsRune("\"#&<>`*\\%$", r) {
+			fmt.Fprintf(&b, "#%d;", r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return `"` + b.String() + `"`
+}
+
 // Slug keeps the letters and digits of s, in any script, joined by hyphens and
 // cut to limit characters.
 func Slug(s string, limit int) string {
