@@ -91,6 +91,8 @@ type Sync struct {
 	Paths    []string
 	Reader   *document.Reader
 	Progress func(done, total int)
+	// Content, if set, gives the text that is indexed in place of each file's.
+	Content func(name string) []byte
 	// Light refuses with ErrTooMuch rather than read PDFs or many files.
 	Light bool
 }
@@ -127,7 +129,7 @@ func (x *Index) Sync(ctx context.Context, s Sync) ([]Document, error) {
 		if s.Progress(n, len(changed)); w.err != nil {
 			return nil, w.err
 		}
-		data, err := document.Load(filepath.Join(s.Root, documents[i].Path))
+		data, err := s.load(documents[i].Path)
 		var lines []document.Line
 		if err == nil {
 			lines, err = s.Reader.Read(documents[i].Path, data)
@@ -143,6 +145,13 @@ func (x *Index) Sync(ctx context.Context, s Sync) ([]Document, error) {
 	return documents, w.tx.Commit()
 }
 
+func (s Sync) load(name string) ([]byte, error) {
+	if s.Content != nil {
+		return s.Content(name), nil
+	}
+	return document.Load(filepath.Join(s.Root, name))
+}
+
 // identify hashes a file. Only a large one is trusted to be unchanged by its size and time.
 func identify(s Sync, name string, old Document) Document {
 	const alwaysHashed = 1 << 20
@@ -152,7 +161,7 @@ func identify(s Sync, name string, old Document) Document {
 			return old
 		}
 	}
-	if data, err := document.Load(filepath.Join(s.Root, name)); err == nil {
+	if data, err := s.load(name); err == nil {
 		sum := sha256.Sum256(data)
 		d.SHA256 = hex.EncodeToString(sum[:])
 	}
