@@ -115,6 +115,14 @@ func rewrittenSince(f *Facts, a workflow.Accepted) bool {
 }
 
 func decisions(f *Facts) outcome {
+	o := decisionRecord(f)
+	if len(f.Disputed) > 0 && o.severity == passed {
+		o = found(remark, "an open contradiction in the project's memory: %s", f.Disputed[0]).then("ask the user which holds, then: zl memory link ID supersedes OTHER")
+	}
+	return o.with(findingsOf(f.Disputed)...)
+}
+
+func decisionRecord(f *Facts) outcome {
 	record := f.Workflow.Decisions
 	switch {
 	case record == nil && f.Workflow.Spec().Decisions:

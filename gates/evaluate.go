@@ -112,6 +112,7 @@ type outcome struct {
 	findings  []Finding
 	needsUser bool
 	deferred  bool
+	stale     bool
 }
 
 func found(s severity, format string, args ...any) outcome {
@@ -208,6 +209,9 @@ func settle(f *Facts, id string, o outcome) Gate {
 	}
 	if g.Blocking {
 		g.State, g.NeedsUser = Fail, o.needsUser
+	}
+	if o.stale && level != "off" {
+		g.State = Stale
 	}
 	if f.Workflow == nil { // there is no record in which to waive
 		g.Next, _, _ = strings.Cut(g.Next, orWaive)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/git"
+	"github.com/zl/zl/internal/taskplan"
 	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
@@ -35,6 +36,8 @@ type Facts struct {
 	// Change leaves out what zl generated. ChangeDigest is what consent is tied to.
 	Change       []Changed
 	ChangeDigest string
+	// SourceDigest is what a recorded impact is tied to. It is empty if only documents have changed.
+	SourceDigest string
 	// Uncertain says why the change may be larger than Change shows.
 	Uncertain string
 	Large     bool
@@ -54,6 +57,12 @@ type Facts struct {
 	Authored       map[string]string
 	HasEvidence    bool
 	UnwrittenFiles []string
+
+	// Tasks are the plan's, and PlanProblems what is wrong with them.
+	Tasks        taskplan.Board
+	PlanProblems []string
+	// Disputed describes the project's memories that contradict each other.
+	Disputed []string
 
 	// Grant is the one that the workflow names. Binding is the one whose permissions apply.
 	Grant, Binding *workflow.Grant

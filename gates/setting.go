@@ -34,8 +34,21 @@ func codebase(f *Facts) outcome {
 	return found(passed, "surveyed")
 }
 
-func graph(*Facts) outcome {
-	return found(remark, "not checked: there is no code map, so the change's impact is not on record")
+func graph(f *Facts) outcome {
+	impact := f.Workflow.Impact
+	switch {
+	case f.SourceDigest == "":
+		return found(passed, "no source has changed")
+	case impact == nil:
+		return found(warning, "the change's impact is not on record").then("zl check")
+	case impact.Change != f.SourceDigest:
+		o := found(warning, "the impact on record is that of an earlier change").then("zl check")
+		o.stale = true
+		return o
+	case len(impact.Unmapped) > 0:
+		return found(remark, "%s; not checked: what depends on %s", workflow.Describe(impact), text.Some(impact.Unmapped))
+	}
+	return found(passed, "%s", workflow.Describe(impact))
 }
 
 func privacy(f *Facts) outcome {

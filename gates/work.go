@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/zl/zl/internal/layout"
+	"github.com/zl/zl/internal/shell"
+	"github.com/zl/zl/internal/taskplan"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/workflow"
 )
@@ -33,6 +35,9 @@ func authored(f *Facts, gate, what string) outcome {
 func plan(f *Facts) outcome {
 	_, marked := f.Workflow.Marks["plan"]
 	switch kind := f.Workflow.Spec(); {
+	case len(f.PlanProblems) > 0:
+		findings := findingsOf(f.PlanProblems)
+		return found(failed, "%s", summarise(findings)).with(findings...).then("zl plan validate")
 	case marked:
 	case f.Intent == workflow.Fix && !f.Large:
 		return found(passed, "a fix of up to %d lines needs none", f.Policy.Workflow.SmallChangeLines)
@@ -57,12 +62,33 @@ func implementation(f *Facts) outcome {
 		return found(failed, "milestone %s has unfinished work: %s", f.Workflow.Milestone, text.Some(f.Unfinished)).then("zl workflow switch " + f.Unfinished[0])
 	case f.Effect() != workflow.ChangesCode:
 		return found(passed, "not required")
+	case len(f.Tasks.In(taskplan.Done)) < len(f.Tasks):
+		return openTasks(f)
 	case len(f.Change) == 0 && (f.Workflow != nil || f.Intent == workflow.Fix):
 		return found(failed, "nothing has changed since the base").then("make the change, then: zl check")
 	case f.Intent == workflow.Fix && !changesCode(f):
 		return found(failed, "the fix changes only documents").then("fix the code, then: zl check; work on documents alone is a zl execute-phase")
 	}
 	return found(passed, "%s changed", text.Count(len(f.Change), "file"))
+}
+
+func openTasks(f *Facts) outcome {
+	open, next := f.Tasks.In(taskplan.Claimed, taskplan.Ready, taskplan.Waiting), "zl plan validate"
+	switch ready, claimed := f.Tasks.In(taskplan.Ready), f.Tasks.In(taskplan.Claimed); {
+	case len(f.PlanProblems) > 0:
+	case len(ready) > 0:
+		next = "zl task claim " + shell.Quote(ready[0].ID) + " --agent NAME"
+	case len(claimed) > 0:
+		next = "zl task done " + shell.Quote(claimed[0].ID) + " --agent " + shell.Quote(claimed[0].Claim.Agent)
+	}
+	return found(failed, "%d of %s not done: %s", len(open), text.Count(len(f.Tasks), "task"), text.Some(open.IDs())).then(next)
+}
+
+func findingsOf(messages []string) (findings []Finding) {
+	for _, message := range messages {
+		findings = append(findings, Finding{Message: message})
+	}
+	return findings
 }
 
 func scope(f *Facts) outcome {

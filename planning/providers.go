@@ -43,7 +43,17 @@ type providerKeys struct {
 }
 
 type codeMapKeys struct {
+	Enabled       *bool  `json:"enabled"`
+	Provider      string `json:"provider"`
 	UpdateCommand string `json:"update_command"`
+}
+
+// provider passes over Zhulong's default, which names Graphify and leaves it off.
+func (k codeMapKeys) provider() string {
+	if k.Enabled != nil && !*k.Enabled {
+		return ""
+	}
+	return k.Provider
 }
 
 func (k providerKeys) policy() Policy {

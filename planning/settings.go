@@ -28,16 +28,29 @@ type Settings struct {
 	// ProviderFile holds the document and privacy keys. It is the manifest
 	// where config.json is absent or belongs to another tool.
 	ProviderFile string
+	// NewProject says that zl init found no code to speak of.
+	NewProject bool
+	// MapProvider is builtin, graphify, or empty if the settings do not say.
+	MapProvider string
+	Design      Design
 	// Contradictions lists where the settings disagree about autonomy.
 	Contradictions []string
 
 	hasProfile bool
 }
 
+// Design is what the manifest says about user interfaces.
+type Design struct {
+	Strategy string `json:"strategy"`
+	Taste    string `json:"taste"`
+}
+
 type manifest struct {
 	providerKeys
+	Design  Design `json:"frontend_design"`
 	Project struct {
 		Name string `json:"name"`
+		Mode string `json:"mode"`
 	} `json:"project"`
 	Checks map[string]struct {
 		Check
@@ -94,7 +107,8 @@ func ParseSettings(read func(name string) ([]byte, error)) (Settings, error) {
 		return Settings{}, manifestFile.Invalid([]string{"document_policy"}, "says %s, but %s says %s; keep one", m.DocumentPolicy, ConfigFile, c.DocumentPolicy)
 	}
 	settings.Name, settings.hasProfile = m.Project.Name, providers.ExecutionBudget.Profile != ""
-	settings.Policy = providers.policy()
+	settings.MapProvider, settings.Design = cmp.Or(providers.CodeMap.provider(), m.CodeMap.provider()), m.Design
+	settings.NewProject, settings.Policy = m.Project.Mode == "new", providers.policy()
 	if _, err := htmlindex.Get(cmp.Or(settings.Policy.Encoding, "utf-8")); err != nil {
 		file := map[string]*datafile.File{ManifestFile: manifestFile, ConfigFile: configFile}[settings.ProviderFile]
 		return Settings{}, file.Invalid([]string{"spec_context", "encoding"}, "is no known encoding; use one such as shift_jis, euc-jp, gb18030 or windows-1252")

@@ -28,7 +28,7 @@ func (s *State) Template(gate string) string {
 	if gate == "plan" && s.Kind == "debug" {
 		hint = "The cause, the evidence for it, and the fix that it calls for."
 	} else if gate == "plan" {
-		hint = "What will be done, in which order, and how each step will be checked."
+		hint = "What will be done, in which order, and how each step will be checked. To list tasks that agents can claim: zl plan --help"
 	}
 	return s.Title(gate) + "\nStatus: pending\n\n<!-- " + hint + " -->\n\n- TBD\n"
 }

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -34,6 +35,10 @@ func Describe(event Event) string {
 		return strings.TrimSpace(e.Summary + " " + e.Command + " " + e.outcome())
 	case *Traced:
 		return e.Name + " is " + e.State
+	case *Mapped:
+		return fmt.Sprintf("the change reaches %s, with %s to run", text.Count(e.Files, "other file"), text.Count(e.Tests, "test file"))
+	case *TaskDone:
+		return e.Task + " by " + e.Agent + ", " + cmp.Or(e.Command, "with no check")
 	case *Blocked:
 		return e.Reason
 	case *Abandoned:

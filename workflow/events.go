@@ -19,7 +19,7 @@ type Event interface {
 func EventTypes() map[string]Event {
 	types := map[string]Event{}
 	for _, event := range []Event{&Started{}, &Seen{}, &Amended{}, &Marked{}, &Decided{}, &Accepted{}, &Waived{}, &Allowed{},
-		&Ran{}, &Replayed{}, &Recorded{}, &Traced{}, &Blocked{}, &Resumed{}, &Abandoned{}, &Completed{}} {
+		&Ran{}, &Replayed{}, &Recorded{}, &Traced{}, &Mapped{}, &TaskDone{}, &Blocked{}, &Resumed{}, &Abandoned{}, &Completed{}} {
 		types[event.eventType()] = event
 	}
 	return types
@@ -243,6 +243,43 @@ type Traced struct {
 
 func (*Traced) eventType() string { return "traced" }
 func (e *Traced) apply(s *State)  { s.Traces[e.Name] = *e }
+
+// Mapped records what depends on the change, by the code map.
+type Mapped struct {
+	// Change is a digest of the changed source.
+	Change   string `json:"change"`
+	Provider string `json:"provider"`
+	// Files counts the dependents, and Tests the test files to run.
+	Files int `json:"files"`
+	Tests int `json:"tests"`
+	// Nearest lists the first of the dependents, and Unmapped the changed files in languages that the map lacks.
+	Nearest  []Dependent `json:"nearest,omitempty"`
+	Unmapped []string    `json:"unmapped,omitempty"`
+}
+
+// Dependent is a file that depends on the change, through Via.
+type Dependent struct {
+	File  string `json:"file"`
+	Via   string `json:"via"`
+	Depth int    `json:"depth"`
+	Test  bool   `json:"test,omitempty"`
+}
+
+func (*Mapped) eventType() string { return "mapped" }
+func (e *Mapped) apply(s *State)  { s.Impact = e }
+
+// TaskDone records that a task of the plan is done.
+type TaskDone struct {
+	Task  string `json:"task"`
+	Agent string `json:"agent"`
+	// Terms is a digest of the task's check as the plan named it. Under another check the task is open again.
+	Terms string `json:"terms"`
+	// Command is what zl ran and saw pass. It is empty for a task without a check.
+	Command string `json:"command,omitempty"`
+}
+
+func (*TaskDone) eventType() string { return "task-done" }
+func (e *TaskDone) apply(s *State)  { s.Tasks[e.Task] = *e; s.resume() }
 
 // Blocked is an honest stop. The workflow's limits stay in force.
 type Blocked struct {

@@ -45,6 +45,8 @@ type State struct {
 	Replays        []evidence.Replay
 	Records        []Recorded
 	Traces         map[string]Traced
+	Impact         *Mapped
+	Tasks          map[string]TaskDone
 	Completion     *Completed
 	Abandonment    *Abandoned
 
@@ -66,7 +68,7 @@ func (s *State) Apply(event Event, at time.Time) error {
 		return s.ErrEnded()
 	}
 	if starts {
-		s.Marks, s.Traces = map[string]Marked{}, map[string]Traced{}
+		s.Marks, s.Traces, s.Tasks = map[string]Marked{}, map[string]Traced{}, map[string]TaskDone{}
 	}
 	s.UpdatedAt = at
 	event.apply(s)

@@ -101,6 +101,19 @@ func TestCockpitReadsOnlyWhatExists(t *testing.T) {
 	}
 }
 
+func TestCockpitShowsImpactTasksAndMemory(t *testing.T) {
+	r := newRepository(t, "go")
+	b := newBrowser(t)
+	r.sh(`mkdir api && printf 'package api\nimport _ "example.com/shop/refund"\n' > api/api.go && echo 'package api' > api/api_test.go
+		git add -A && git commit -qm api && ` + startFix + `
+		printf -- '---\ntasks: [{id: lower, title: "<b>Lower</b> it"}]\n---\n' > .planning/workflows/w/PLAN.md
+		echo '// in yen' >> refund/refund.go; zl check; zl memory add --kind lesson '<i>Yen</i> only' && zl cockpit build`)
+	b.send("POST", "/url", `{"url": %q}`, "file://"+r.dir+"/.planning/cockpit/index.html")
+	b.holds(`document.body.textContent.includes("<b>Lower</b> it") && $("#memory").textContent.includes("<i>Yen</i> only")`)
+	b.holds(`([...document.querySelectorAll(".sketch g")].at(-1).focus(), $("#route").textContent == "refund/refund.go → api/api.go → api/api_test.go")`)
+	b.holds(`document.querySelectorAll(".sketch g.aside").length == 2`)
+}
+
 func TestCockpitInChromium(t *testing.T) {
 	const tab, enter = "\uE004", "\uE007"
 	r := blockedByHostileText(t)

@@ -78,7 +78,7 @@ func TestHooksConform(t *testing.T) {
 
 			call("prompt", "", says, "Why is 30001 approved?")
 			r.expect(r.sh("zl debug 'why is 30001 approved' --source user-message --id w"), "asked for this work (quoted)")
-			r.expect(call("session-start", d.context, noFields), "Workflow w", "- plan:", "Next: zl workflow continue")
+			r.expect(call("session-start", d.context, noFields), "Workflow w", "First, plan:", "Next: zl workflow continue")
 			r.expect(call("pre-tool", d.deny, d.write, "src/new.sh"), "diagnose-only changes nothing", "zl workflow amend --intent fix")
 			call("pre-tool", d.deny, d.patch, r.dir+"/src/refund.sh")
 			r.expect(call("pre-tool", d.deny, d.shell, "git push"), "zl allow push")

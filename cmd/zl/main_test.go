@@ -84,6 +84,9 @@ func available(ctx context.Context, condition, shared string) (bool, error) {
 	case "shared":
 		_, err := os.Stat(filepath.Join(shared, "data"))
 		return err == nil, nil
+	case "cgo":
+		out, err := exec.CommandContext(ctx, "go", "env", "CGO_ENABLED").Output()
+		return strings.TrimSpace(string(out)) == "1", err
 	case "pytest":
 		return exec.CommandContext(ctx, "python3", "-c", "import pytest").Run() == nil, nil
 	case "surefire":

@@ -44,8 +44,15 @@ func TestTheOfficialClientCallsEveryTool(t *testing.T) {
 	call("policy_eval", `{"path": "README.md"}`, `"action":"block"`)
 	call("check", `{}`, `"eligible":false`, "30001 approved: true")
 	call("block", `{"reason": "which limit?"}`, `"status":"blocked"`)
-	call("note", `{"gate": "plan", "text": "Lower the limit."}`, "PLAN.md")
+	call("note", `{"gate": "plan", "text": "---\ntasks: [{id: lower, check: test}]\n---\nLower the limit."}`, "PLAN.md")
+	call("task", `{"action": "claim", "agent": "a"}`, `"id":"lower"`, `"state":"claimed"`)
+	call("task", `{"action": "done", "id": "lower", "agent": "a"}`, "error=true", "30001 approved: true")
 	r.sh("sed s/50000/30000/ refund/refund.go > new && mv new refund/refund.go")
+	call("task", `{"action": "done", "id": "lower", "agent": "a"}`, `"state":"done"`)
+	call("impact", `{}`, `"tests":["refund/limit_test.go","refund/refund_test.go"]`)
+	call("memory_add", `{"kind": "lesson", "text": "The limit is in yen."}`, `"status":"active"`)
+	call("memory_search", `{"query": "limits"}`, "The limit is in yen.")
+	call("context", `{"budget": 900}`, "The limit is in yen.", `"budget":900`)
 	call("check", `{}`, `"passed":2`)
 	call("complete", `{}`, `"status":"running"`)
 	call("complete", `{"userWords": "looks good"}`, `"status":"complete"`)
@@ -56,7 +63,7 @@ func TestTheOfficialClientCallsEveryTool(t *testing.T) {
 
 	r.eventually("progress has arrived", func() bool { return progress.Load() >= 2 })
 	for tool, err := range session.Tools(t.Context(), nil) {
-		if err != nil || !slices.Contains(called, tool.Name) || tool.Annotations.ReadOnlyHint != slices.Contains([]string{"status", "policy_eval", "search", "trace"}, tool.Name) {
+		if err != nil || !slices.Contains(called, tool.Name) || tool.Annotations.ReadOnlyHint != slices.Contains([]string{"status", "policy_eval", "search", "trace", "impact", "context", "memory_search"}, tool.Name) {
 			t.Errorf("%+v, %v", tool, err)
 		}
 	}

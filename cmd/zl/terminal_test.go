@@ -32,7 +32,7 @@ func (r repository) typed(script, answers string) string {
 
 func TestSmallFixAtATerminal(t *testing.T) {
 	r := newRepository(t, "shell")
-	r.expect(r.typed("zl debug --intent fix", ""), "\x1b[32mPASS\x1b[0m context, codebase, privacy, interaction-policy, authorization", "exit 0")
+	r.expect(r.typed("zl debug --intent fix", ""), "\x1b[32mPASS\x1b[0m context, codebase, graph, privacy, interaction-policy, authorization", "exit 0")
 	r.sh("sed -i.bak s/50000/30000/ src/refund.sh && rm src/*.bak")
 	screen := r.typed("NO_COLOR=1 zl check", "")
 	if r.expect(screen, "next: zl workflow complete", "exit 0"); strings.Contains(screen, "\x1b[3") {

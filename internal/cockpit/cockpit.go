@@ -14,6 +14,7 @@ import (
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/govern"
+	"github.com/zl/zl/internal/memory"
 	"github.com/zl/zl/internal/search"
 	"github.com/zl/zl/internal/secret"
 	"github.com/zl/zl/internal/text"
@@ -52,7 +53,10 @@ type page struct {
 	Lock      string
 	Drift     []policy.Difference
 	Matrix    trace.Matrix
+	Sketch    *sketch
 	Documents int
+	Memories  memory.Set
+	Disputed  []string
 	// Passages are those that the search finds for the request of the newest workflow.
 	Passages []search.Match
 	Goldens  []trace.GoldenResult
@@ -91,6 +95,13 @@ func Build(ctx context.Context, p *govern.Project, base string) (html []byte, el
 	if err := data.addDocuments(ctx, p, all); err != nil {
 		return nil, false, err
 	}
+	if data.Memories, err = p.Memories(); err == nil {
+		data.Disputed, err = data.Memories.Contradictions(), p.MarkOutdated(ctx, data.Memories...)
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	data.Sketch = newSketch(ctx, p, all)
 	switch reviewed, err := p.Review(ctx, govern.ReviewOptions{Base: base}); {
 	case err == nil:
 		data.Verdict, eligible = reviewed.Judgement, reviewed.Verdict.Eligible()
@@ -154,7 +165,7 @@ func functions() template.FuncMap {
 		},
 		"only": func(state gates.State, verdict gates.Verdict) (matching gates.Verdict) {
 			for _, gate := range verdict {
-				if gate.State == state {
+				if gate.State == state && !gate.Blocking {
 					matching = append(matching, gate)
 				}
 			}

@@ -32,3 +32,19 @@ if (search) {
     }
   });
 }
+
+const boxes = [...document.querySelectorAll(".sketch g")];
+const routeTo = (i) => (i < 0 ? [] : [...routeTo(Number(boxes[i].dataset.via)), i]);
+for (const [chosen, box] of boxes.entries()) {
+  const show = () => {
+    const related = boxes.map((_, i) => routeTo(chosen).includes(i) || routeTo(i).includes(chosen));
+    boxes.forEach((other, i) => other.classList.toggle("aside", !related[i]));
+    for (const arrow of document.querySelectorAll(".sketch path")) {
+      arrow.classList.toggle("aside", !related[arrow.dataset.to]);
+    }
+    document.getElementById("route").textContent = routeTo(chosen).map((i) => boxes[i].firstElementChild.textContent).join(" → ");
+  };
+  box.addEventListener("focus", show);
+  box.addEventListener("click", show);
+  box.addEventListener("blur", () => document.querySelectorAll(".sketch .aside").forEach((part) => part.classList.remove("aside")));
+}

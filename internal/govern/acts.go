@@ -57,7 +57,9 @@ func (p *Project) recordOn(ctx context.Context, id string, worktree git.Worktree
 			}
 		}
 		if j, err = p.judge(ctx, w, worktree); err == nil {
-			j.JustCompleted = wasOpen && w.Status == workflow.Complete
+			if j.JustCompleted = wasOpen && w.Status == workflow.Complete; j.JustCompleted {
+				j.Offers = p.offers(&w.State)
+			}
 		}
 		return err
 	})

@@ -114,9 +114,10 @@ func (p *Project) checkWorkflow(ctx context.Context, w *workflow.Workflow, optio
 		err = s.prove(ctx)
 	}
 	if err == nil {
-		var traced []workflow.Event
-		if traced, err = p.traced(s.Judgement); len(traced) > 0 {
-			err = s.add(ctx, traced...)
+		traced, traceErr := p.traced(s.Judgement)
+		mapped, mapErr := p.mapped(ctx, s.Judgement)
+		if err = cmp.Or(traceErr, mapErr); err == nil && len(traced)+len(mapped) > 0 {
+			err = s.add(ctx, append(traced, mapped...)...)
 		}
 	}
 	if err != nil {

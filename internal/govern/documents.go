@@ -86,23 +86,32 @@ func (p *Project) ReadDocument(name string) ([]document.Line, error) {
 
 // Indexed brings the index up to date and hands it to use. A light update fails with search.ErrTooMuch rather than take long.
 func (p *Project) Indexed(ctx context.Context, light bool, use func(*search.Index, []search.Document) error) error {
-	unlock, err := p.Store.Lock(ctx, "documents", func() { p.Notify("waiting for another zl to finish with the documents") })
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	index, err := search.Open(ctx, p.Store.Path(planning.LocalDir))
-	if err != nil {
-		return err
-	}
-	defer index.Close()
 	told := time.Now()
-	documents, err := index.Sync(ctx, search.Sync{Root: p.Store.Root(), Paths: p.Documents(), Reader: p.reader(), Light: light, Progress: func(done, total int) {
+	return p.withIndex(ctx, "documents", planning.LocalDir, search.Sync{Paths: p.Documents(), Reader: p.reader(), Light: light, Progress: func(done, total int) {
 		if time.Since(told) > 2*time.Second {
 			told = time.Now()
 			p.Notify(fmt.Sprintf("indexed %d of %d documents", done, total))
 		}
-	}})
+	}}, use)
+}
+
+func (p *Project) withIndex(ctx context.Context, what, folder string, sync search.Sync, use func(*search.Index, []search.Document) error) error {
+	unlock, err := p.Store.Lock(ctx, what, func() { p.Notify("waiting for another zl to finish with the " + what) })
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	dir, err := p.Store.Folder(folder)
+	if err != nil {
+		return err
+	}
+	index, err := search.Open(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer index.Close()
+	sync.Root = p.Store.Root()
+	documents, err := index.Sync(ctx, sync)
 	if err != nil {
 		return err
 	}

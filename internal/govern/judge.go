@@ -30,6 +30,9 @@ type Judgement struct {
 	Facts    *gates.Facts
 	// JustCompleted says that this very call completed the workflow.
 	JustCompleted bool
+	// Offers holds the commands that would keep what a workflow that has just completed found out.
+	Offers []string
+	Tasks  Tasks
 
 	view     *view
 	subjects map[string]evidence.Subject
@@ -244,6 +247,7 @@ func (p *Project) violations(ctx context.Context, rules map[string]policy.Rule, 
 func (p *Project) gatherRecord(ctx context.Context, j *Judgement) error {
 	f, w := j.Facts, j.Workflow
 	f.Contradictions = p.Settings.Contradictions
+	_, f.SourceDigest = mappable(j.view)
 	f.Surveyed = w.Surveyed || w.Ended() || p.surveyed()
 	f.HasEvidence, f.UnwrittenFiles = len(w.Records) > 0 && p.Store.Exists(w.EvidenceFile()), w.Unwritten()
 	if err := p.gatherDocuments(ctx, j); err != nil {
@@ -265,7 +269,13 @@ func (p *Project) gatherRecord(ctx context.Context, j *Judgement) error {
 	if err := p.gatherMilestone(f); err != nil {
 		return err
 	}
-	return p.gatherGrant(ctx, f)
+	if !w.Ended() {
+		f.Disputed = p.MemoryContradictions()
+	}
+	err = p.gatherGrant(ctx, f)
+	j.Tasks = p.tasksOf(&w.State, f.Grant, "")
+	f.Tasks, f.PlanProblems = j.Tasks.Board, j.Tasks.Problems
+	return err
 }
 
 func (p *Project) privacyFindings() (findings []gates.Finding, err error) {

@@ -1,6 +1,7 @@
 package govern
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -17,22 +18,57 @@ type Policy struct {
 	Description string `json:"description"`
 	Command     string `json:"command"`
 
-	// check returns what breaks the policy, or "". It is nil for a policy that zl has no means to check.
-	check func(context.Context, *Project) (problem string, err error)
+	judge func(context.Context, *Project) (gates.Gate, error)
 }
 
 // Policies lists the built-in policies.
 func Policies() []Policy {
-	const unchecked = " zl has no means to check this, and reports it as a risk."
 	return []Policy{
-		{"privacy.local_only", "Nothing leaves the machine without leave", "No provider is set up to reach an outside endpoint, unless the settings allow it.", "zl privacy audit", checkPrivacy},
-		{"evidence.citations", "Citations still hold", "Cited text still says what it said.", "zl citation-audit", checkCitations},
-		{"evidence.rag_goldens", "Golden questions are answered", "Known questions find their known answers.", "zl rag golden-run", checkGoldens},
-		{"trace.matrix", "Requirements are traced", "No requirement is suspect and no link is orphaned. When strict, each leads to a passing test.", "zl trace audit", checkTrace},
-		{"graph.freshness", "The code map is current", "The code map matches the code." + unchecked, "zl policy check", nil},
-		{"freshness.preflight", "Indexes are current", "No index is behind the files it was made from." + unchecked, "zl policy check", nil},
-		{"license.no_restricted", "No dependency has a restricted licence", "Every dependency on disk has a licence that the project can use.", "zl license audit", checkLicenses},
+		{"privacy.local_only", "Nothing leaves the machine without leave", "No provider is set up to reach an outside endpoint, unless the settings allow it.", "zl privacy audit", failsOn(checkPrivacy)},
+		{"evidence.citations", "Citations still hold", "Cited text still says what it said.", "zl citation-audit", failsOn(checkCitations)},
+		{"evidence.rag_goldens", "Golden questions are answered", "Known questions find their known answers.", "zl rag golden-run", failsOn(checkGoldens)},
+		{"trace.matrix", "Requirements are traced", "No requirement is suspect and no link is orphaned. When strict, each leads to a passing test.", "zl trace audit", failsOn(checkTrace)},
+		{"graph.freshness", "The code map is current", "The code map matches the content of the source files. A stale one blocks only when strict.", "zl refresh run --graph", judgeGraph},
+		{"freshness.preflight", "Indexes are current", "No index is behind the files it was made from. A stale one blocks only when strict.", "zl refresh plan", judgePreflight},
+		{"license.no_restricted", "No dependency has a restricted licence", "Every dependency on disk has a licence that the project can use.", "zl license audit", failsOn(checkLicenses)},
 	}
+}
+
+// failsOn makes a judge of a check that returns what breaks the policy, or "".
+func failsOn(check func(context.Context, *Project) (string, error)) func(context.Context, *Project) (gates.Gate, error) {
+	return func(ctx context.Context, p *Project) (gates.Gate, error) {
+		problem, err := check(ctx, p)
+		if problem == "" {
+			return gates.Gate{State: gates.Pass}, err
+		}
+		return gates.Gate{State: gates.Fail, Blocking: true, Detail: problem}, err
+	}
+}
+
+func judgeGraph(ctx context.Context, p *Project) (gates.Gate, error) {
+	f, err := p.GraphFreshness(ctx)
+	return p.worstOf(f), err
+}
+
+func judgePreflight(ctx context.Context, p *Project) (gates.Gate, error) {
+	all, err := p.Preflight(ctx)
+	return p.worstOf(all...), err
+}
+
+func (p *Project) worstOf(all ...Freshness) gates.Gate {
+	worst := gates.Gate{State: gates.Pass}
+	for _, f := range all {
+		if f.OK() || worst.Blocking {
+			continue
+		}
+		worst = gates.Gate{State: gates.Risk, Blocking: p.Severity(f) == "FAIL", Detail: f.Kind + " " + f.Status + ": " + f.Detail}
+		if f.Status == StaleRelated {
+			worst.State = gates.Stale
+		} else if worst.Blocking {
+			worst.State = gates.Fail
+		}
+	}
+	return worst
 }
 
 func checkPrivacy(_ context.Context, p *Project) (string, error) {
@@ -67,7 +103,7 @@ func checkGoldens(ctx context.Context, p *Project) (string, error) {
 
 func checkTrace(ctx context.Context, p *Project) (string, error) {
 	matrix, err := p.Trace(ctx, nil)
-	if p.Strict || p.Settings.Policy.Strict {
+	if p.IsStrict() {
 		return text.Some(matrix.Gaps(trace.Suspect, trace.Uncovered, trace.Unverified)), err
 	}
 	return text.Some(matrix.Gaps(trace.Suspect)), err // a requirement that is not built yet is no fault
@@ -88,15 +124,13 @@ func checkLicenses(ctx context.Context, p *Project) (string, error) {
 func (p *Project) CheckPolicies(ctx context.Context) (gates.Verdict, error) {
 	var states gates.Verdict
 	for _, standing := range Policies() {
-		state := gates.Gate{ID: standing.ID, State: gates.Risk, Detail: "not checked", Findings: []gates.Finding{}}
-		if standing.check != nil {
-			problem, err := standing.check(ctx, p)
-			if err != nil {
-				return nil, err
-			}
-			if state.State, state.Detail = gates.Pass, standing.Title; problem != "" {
-				state.State, state.Blocking, state.Detail, state.Next = gates.Fail, true, text.Line(problem), standing.Command
-			}
+		state, err := standing.judge(ctx, p)
+		if err != nil {
+			return nil, err
+		}
+		state.ID, state.Detail, state.Findings = standing.ID, text.Line(cmp.Or(state.Detail, standing.Title)), []gates.Finding{}
+		if state.State != gates.Pass {
+			state.Next = standing.Command
 		}
 		states = append(states, state)
 	}

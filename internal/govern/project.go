@@ -92,6 +92,9 @@ func (p *Project) ruleFiles() (names []string, err error) {
 	return names, err
 }
 
+// IsStrict reports whether a flag or the settings turn warnings into blocks.
+func (p *Project) IsStrict() bool { return p.Strict || p.Settings.Policy.Strict }
+
 const keptBlobs = planning.LocalDir + "/blobs"
 
 // Read returns a settings file of the working tree, or enough of it to see that it is too large.

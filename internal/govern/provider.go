@@ -31,12 +31,30 @@ func (p *Project) ProviderCommand(purpose, given string) (string, error) {
 	return command, nil
 }
 
-// RunProvider runs a provider's command, unless the privacy audit finds leaks. An index run first gets the documents' text.
-func (p *Project) RunProvider(ctx context.Context, command string, indexing bool, limit time.Duration) (output string, leaks []policy.Leak, err error) {
-	if leaks, err = p.AuditPrivacy(); err == nil && len(leaks) == 0 && indexing {
+// RunIndex gives the document provider the documents' text, runs its command, and remembers what it has indexed.
+func (p *Project) RunIndex(ctx context.Context, command string, limit time.Duration) (output string, leaks []policy.Leak, err error) {
+	if leaks, err = p.AuditPrivacy(); err != nil || len(leaks) > 0 {
+		return "", leaks, err
+	}
+	contents, err := p.documentContents(ctx)
+	if err == nil {
 		_, _, err = p.feedProvider()
 	}
-	if err != nil || len(leaks) > 0 {
+	if err != nil {
+		return "", nil, err
+	}
+	if output, leaks, err = p.RunProvider(ctx, command, limit); err != nil || len(leaks) > 0 {
+		return output, leaks, cmp.Or(p.markFailed(ctx, func(state *refreshState) *made { return state.RAG }), err)
+	}
+	return output, nil, p.editRefreshState(ctx, func(state *refreshState) error {
+		state.RAG = &made{Commit: p.Repo.Head, Files: contents}
+		return nil
+	})
+}
+
+// RunProvider runs a provider's command, unless the privacy audit finds leaks.
+func (p *Project) RunProvider(ctx context.Context, command string, limit time.Duration) (output string, leaks []policy.Leak, err error) {
+	if leaks, err = p.AuditPrivacy(); err != nil || len(leaks) > 0 {
 		return "", leaks, err
 	}
 	live, done := p.Watch("provider", command)

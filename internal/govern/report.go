@@ -12,6 +12,8 @@ type Report struct {
 	Eligible bool          `json:"eligible"`
 	Gates    gates.Verdict `json:"gates"`
 	Runs     []RunSummary  `json:"runs,omitzero"`
+	// Remember holds commands that would keep a just completed workflow's decisions and diagnosis as memories.
+	Remember []string `json:"remember,omitzero"`
 	// Base and Workflows describe a range.
 	Base      string    `json:"base,omitempty"`
 	Workflows []Summary `json:"workflows,omitzero"`
@@ -45,7 +47,7 @@ func Summarise(w *workflow.State) Summary {
 
 // Report returns the verdict for programs.
 func (j *Judgement) Report() Report {
-	report := Report{Eligible: j.Verdict.Eligible(), Gates: j.Verdict}
+	report := Report{Eligible: j.Verdict.Eligible(), Gates: j.Verdict, Remember: j.Offers}
 	if j.Workflow != nil {
 		report.Workflow = new(Summarise(&j.Workflow.State))
 	}

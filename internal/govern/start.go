@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/design"
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/glob"
 	"github.com/zl/zl/internal/layout"
+	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"
 )
 
@@ -29,6 +31,12 @@ type Request struct {
 	Word             Word
 	AcceptCompletion bool
 	Fresh            bool
+
+	// Design holds the user's flags for a ui-phase, and Decided is told what came of them.
+	Design  planning.Design
+	Decided func(design.Decision)
+	// Budget is the packet's, in tokens, if not the default.
+	Budget int
 }
 
 // Start begins a workflow and makes it the active one. It also returns the files that it wrote.
@@ -67,7 +75,7 @@ func (p *Project) Start(ctx context.Context, request Request) (j *Judgement, wri
 	if err != nil {
 		return nil, nil, err
 	}
-	packet, err := p.WritePacket(ctx, &j.Workflow.State, j.Facts.Grant, true)
+	packet, err := p.writePacket(ctx, situationOf(j), request, true)
 	return j, append(written, packet...), err
 }
 

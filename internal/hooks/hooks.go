@@ -2,7 +2,6 @@
 package hooks
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/zl/zl/gates"
+	"github.com/zl/zl/internal/briefing"
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
@@ -36,8 +36,11 @@ func Handle(ctx context.Context, call runtimepacks.Call) (message string, err er
 	} else if store := governed(call.Dir); store != nil {
 		message, err = converse(ctx, store, call)
 	}
+	if call.Event != runtimepacks.SessionStart { // which keeps to its own budget, and must not lose a blocking rule
+		message = text.Clip(message, maxContext-len(tag))
+	}
 	if message != "" {
-		message = text.Clip(tag+message, maxContext)
+		message = tag + message
 	}
 	return message, err
 }
@@ -56,6 +59,7 @@ func converse(ctx context.Context, store *planning.Store, call runtimepacks.Call
 	if p == nil {
 		return "", problem
 	}
+	defer p.Close()
 	switch {
 	case call.Event == runtimepacks.Prompt:
 		return prompt(ctx, p, call, problem)
@@ -77,25 +81,14 @@ func active(ctx context.Context, p *govern.Project) (*govern.Judgement, error) {
 
 func sessionStart(ctx context.Context, p *govern.Project, call runtimepacks.Call, problem error) (string, error) {
 	err := p.Converse(ctx, call.Runtime, func(*govern.Conversation) {})
-	var j *govern.Judgement
+	var sections []briefing.Section
 	if problem == nil {
-		j, problem = active(ctx, p)
+		sections, problem = p.Context(ctx, "")
 	}
-	var granted *govern.Step
-	if problem == nil && j == nil {
-		granted, problem = p.GrantStep()
+	if problem != nil {
+		return text.Clip("zl cannot judge work here until this is mended: "+text.Line(problem.Error()), maxContext-len(tag)), err
 	}
-	switch {
-	case problem != nil:
-		return "zl cannot judge work here until this is mended: " + text.Line(problem.Error()), err
-	case granted != nil:
-		return "Unattended work: " + granted.Reason + ".\nNext: " + granted.Command, err
-	case j == nil:
-		return `No workflow is active. When the user asks for work, start one with its zl skill, or: zl debug "THEIR WORDS" --source user-message`, err
-	}
-	w := j.Workflow
-	head := fmt.Sprintf("Workflow %s is %s (%s, intent %s; it may change %s). Request: %q", w.ID, w.Status, w.Kind, w.Intent, w.Effect(), text.Clip(w.Request, 200))
-	return head + "\nNext: " + j.Steps()[0].Command + "\nOpen gates:" + cmp.Or(list(j.Verdict.Blocking()), " none"), err
+	return "\n" + strings.TrimSpace(briefing.Summary(sections).Text), err
 }
 
 func list(open gates.Verdict) string {

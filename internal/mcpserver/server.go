@@ -23,6 +23,7 @@ func Serve(ctx context.Context, dir, version string, from io.ReadCloser, to io.W
 			"Pass userWords only in direct reply to the user, as they typed them.",
 	}), dir}
 	s.addTools()
+	s.addContinuityTools()
 	if err := s.Run(ctx, &mcp.IOTransport{Reader: from, Writer: to}); !errors.Is(err, io.EOF) && ctx.Err() == nil {
 		return err
 	}

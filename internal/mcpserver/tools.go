@@ -110,6 +110,16 @@ func (s server) addTools() {
 			matrix, err := p.Trace(ctx, nil)
 			return traced{matrix.Matching(in.Query)}, err
 		})
+	add(s, "impact", "List the files that depend on the current change, or on the given files or symbols, and the tests to run.", true,
+		func(ctx context.Context, p *govern.Project, in struct {
+			Files []string `json:"files,omitempty" jsonschema:"files, folders or symbols; leave it out for the current change"`
+		}) (govern.ImpactReport, error) {
+			impact, err := p.Impact(ctx, in.Files)
+			if err != nil {
+				return govern.ImpactReport{}, err
+			}
+			return impact.Report(), nil
+		})
 	add(s, "start", "Start a workflow for work that the user asked for. Read the files that it returns first.", false, start)
 	add(s, "check", "Run the project's checks and test replays that are due, record them, and return the verdict with what failing tests said.", false, check)
 	add(s, "note", "Write and mark the workflow's plan, diagnosis or verification.", false,

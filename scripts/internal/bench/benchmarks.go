@@ -9,16 +9,42 @@ import (
 	"time"
 )
 
-// verdict judges a proven, uncommitted fix in a repository made from the Go source tree.
+// goTree makes a repository of the Go source tree, with a check that takes no time.
+const goTree = `cp -R "$(go env GOROOT)/src/." . && chmod -R u+w . && git init -q
+	echo 'checks: {test: {run: "grep -q mended strings/strings.go", tests: false}}' > project.manifest.yml
+	zl init && git add -A && git -c gc.auto=0 commit -qm start && git gc -q
+	sleep 2; git status # until the index is older than its files, git rereads them all
+`
+
+const startFix = "zl debug 'mend strings' --intent fix --source user-message --accept-completion\n"
+
+// verdict starts a workflow, and judges a proven, uncommitted fix.
 func verdict(f folder) {
-	f.sh(`cp -R "$(go env GOROOT)/src/." . && chmod -R u+w . && git init -q
-		echo 'checks: {test: {run: "grep -q mended strings/strings.go", tests: false}}' > project.manifest.yml
-		zl init && git add -A && git -c gc.auto=0 commit -qm start && git gc -q
-		sleep 2; git status # until the index is older than its files, git rereads them all
-		zl debug 'mend strings' --intent fix --source user-message --accept-completion
-		echo '// mended' >> strings/strings.go && zl check`)
+	f.sh(goTree)
 	status := f.cpu("git", "status", "--porcelain")
-	compare("CPU of completion-check / git status, on the Go source tree", 3, 31, f.cpu("zl", "completion-check"), status)
+	compare("CPU of workflow run / git status, on the Go source tree", 6, 21, func() time.Duration {
+		defer f.sh("git clean -fdq .planning && rm .planning/local/checkout.json")
+		return f.run("", "zl", "workflow", "run", "debug", "mend strings", "--intent", "fix", "--source", "user-message").cpu
+	}, status)
+	f.sh(startFix + `echo '// mended' >> strings/strings.go && zl check`)
+	compare("CPU of completion-check / git status, on the Go source tree", 2.5, 41, f.cpu("zl", "completion-check"), status)
+}
+
+// codeMap builds the map of the Go source tree, and updates it.
+func codeMap(f folder) {
+	f.sh(goTree + `git ls-files '*.go' | grep -v testdata/ > ../mapped`)
+	var peak int64
+	compare("CPU of the first graph build / gofmt -l on the same files", 0.5, 3, func() time.Duration {
+		f.sh("rm -rf .planning/local/codemap .planning/graphs")
+		build := f.run("", "zl", "graph", "build")
+		peak = max(peak, build.peak)
+		return build.cpu
+	}, f.cpu("sh", "-c", "xargs gofmt -l < ../mapped"))
+	fmt.Printf("memory of the first graph build: %d MiB\n", peak>>20)
+	compare("CPU of graph impact after an edit to strings / git status", 5, 21, func() time.Duration {
+		f.sh("echo '// edited' >> strings/strings.go")
+		return f.run("", "zl", "graph", "impact").cpu
+	}, f.cpu("git", "status", "--porcelain"))
 }
 
 // replays fixes one package of twenty and adds a test for it. No test does any

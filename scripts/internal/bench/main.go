@@ -22,7 +22,7 @@ func main() {
 	for _, b := range []struct {
 		name string
 		run  func(folder)
-	}{{"verdict", verdict}, {"replays", replays}, {"hooks", hooks}, {"documents", documents}, {"retrieval", retrieval}} {
+	}{{"verdict", verdict}, {"replays", replays}, {"hooks", hooks}, {"documents", documents}, {"codemap", codeMap}, {"history", history}, {"retrieval", retrieval}} {
 		if len(os.Args) == 2 || slices.Contains(os.Args[2:], b.name) {
 			dir := filepath.Join(os.Args[1], b.name)
 			check(os.Mkdir(dir, 0o755))

@@ -40,6 +40,7 @@ func tree() command {
 			initCommand(), checkCommand(), nextCommand(), workflowCommands(), evidenceCommands(), contextCommands(),
 			cockpitCommands(), runtimeCommands(), hookCommand(), mcpCommand(), gitHookCommands(), helpCommands(),
 			docsCommands(), traceCommands(), ragCommands(), answerCommands(), ambiguityCommands(), structureCommands(),
+			planCommands(), taskCommands(), memoryCommands(), graphCommands(), preflightCommand(), refreshCommands(),
 			policyCommands(), privacyCommands(), licenseCommands(),
 			codebaseCommands(), mapCommand(), modeCommands(), verifyCommand(), doctorCommand(), completionCommand(), aliasCommands(),
 		}}
@@ -108,7 +109,7 @@ func (c command) build(path []string, in *invocation) *cli.Command {
 	built.Action = func(ctx context.Context, parsed *cli.Command) error {
 		in.ctx, in.flags = ctx, parsed
 		switch first := parsed.Args().First(); {
-		case len(c.sub) > 0 && first != "":
+		case len(c.sub) > 0 && first != "" && c.args == "":
 			return unknownCommand(c, path, first)
 		case c.run == nil:
 			return fault.Usage("zl %s needs one of: %s", strings.Join(path, " "), strings.Join(c.names(), ", ")).Then("%s", usage)

@@ -169,12 +169,16 @@ func syncDocs(in *invocation, p *govern.Project) error {
 		in.say("index %s", successOrFailed(err))
 		failure = cmp.Or(err, failure)
 	}
+	freshness, err := p.DocumentFreshness(in.ctx)
+	if err != nil {
+		return err
+	}
 	state := string(gates.Pass)
 	switch {
 	case failure != nil:
 		state = string(gates.Fail)
-	case change.Any() && !index && p.Settings.Policy.Providers.RAGBackend != "none":
-		state = "STALE_NEEDS_REFRESH"
+	case !freshness.OK():
+		state = string(gates.Stale)
 	case !holds(standings) || len(change.Unreadable) > 0:
 		state = string(gates.Risk)
 	}

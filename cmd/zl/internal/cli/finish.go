@@ -95,6 +95,9 @@ func completeCommand() command {
 			in.showGates(j)
 			if j.Workflow.Status == workflow.Complete && (j.Verdict.Eligible() || j.JustCompleted) {
 				in.say("workflow complete %s", j.Workflow.ID)
+				for _, offer := range j.Offers {
+					in.print("worth remembering? " + offer)
+				}
 				in.showNext(j)
 				return nil
 			}

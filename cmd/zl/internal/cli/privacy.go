@@ -21,7 +21,7 @@ func privacyCommands() command {
 			flags: []cli.Flag{toggle("strict", "also require the offline lock"), external}, run: with(auditPrivacy)},
 		{name: "outbound", alias: "outbound-audit", also: "outbound-audit", summary: "Audit the providers, the checks and package.json's scripts", example: "zl outbound-audit",
 			flags: []cli.Flag{external}, run: with(func(in *invocation, p *govern.Project) error {
-				in.allowExternal(p)
+				in.applyExternalLeave(p)
 				leaks, err := policy.AuditOutbound(p.Settings, p.Read)
 				return in.showAudit(p, "outbound", planning.Dir+"/privacy/OUTBOUND_AUDIT.md", leaks, err)
 			})},
@@ -41,12 +41,8 @@ func privacyCommands() command {
 	}}
 }
 
-func (in *invocation) allowExternal(p *govern.Project) {
-	in.applyExternalLeave(p)
-}
-
 func auditPrivacy(in *invocation, p *govern.Project) error {
-	in.allowExternal(p)
+	in.applyExternalLeave(p)
 	leaks, err := p.AuditPrivacy()
 	return in.showAudit(p, "privacy", planning.Dir+"/knowledge/PRIVACY_AUDIT.md", leaks, err)
 }

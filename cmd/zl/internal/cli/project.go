@@ -37,7 +37,12 @@ func codebaseCommands() command {
 	return command{name: "codebase", summary: "Survey the code base", run: scan, sub: []command{
 		{name: "scan", summary: "Write notes on the code base; those that someone edited are kept", example: "zl codebase scan", run: scan},
 		{name: "status", summary: "Say whether the notes exist", example: "zl codebase status", run: with(func(in *invocation, p *govern.Project) error {
-			if !in.listPresence(p, survey.StatusNote, survey.StructureNote, survey.TestingNote) {
+			surveyed := in.listPresence(p, survey.StatusNote, survey.StructureNote, survey.TestingNote)
+			in.say("Graph status:")
+			if _, err := showGraph(in, p); err != nil {
+				return err
+			}
+			if !surveyed {
 				return in.failed(fault.Failed("not_surveyed", "a note on the code base is missing").Then("zl codebase scan"))
 			}
 			return nil

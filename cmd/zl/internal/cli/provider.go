@@ -12,13 +12,18 @@ import (
 	"github.com/zl/zl/internal/graphrag"
 	"github.com/zl/zl/internal/secret"
 	"github.com/zl/zl/internal/shell"
+	"github.com/zl/zl/policy"
 )
 
 const providerAnswer = knowledge + "RAG_QUERY_RESULT.md"
 
+func timeoutFlag(milliseconds uint) cli.Flag {
+	return &cli.UintFlag{Name: "timeout", Usage: "stop the provider after `MILLISECONDS`", Value: milliseconds}
+}
+
 func providerFlags(purpose string, more ...cli.Flag) []cli.Flag {
 	return append(more, str(purpose+"-command", "the provider's `COMMAND`, in place of the settings'"),
-		&cli.UintFlag{Name: "timeout", Usage: "stop the provider after `MILLISECONDS`", Value: map[string]uint{"index": 1_200_000, "query": 600_000}[purpose]},
+		timeoutFlag(map[string]uint{"index": 1_200_000, "query": 600_000}[purpose]),
 		toggle("allow-external-rag", "agree that documents may go to an outside provider; the offline lock overrules it"))
 }
 
@@ -33,29 +38,40 @@ func successOrFailed(err error) string {
 	return map[bool]string{true: "success", false: "failed"}[err == nil]
 }
 
-// runProvider also reports whether the privacy audit let the command start.
-func (in *invocation) runProvider(p *govern.Project, command string, indexing bool) (output string, ran bool, err error) {
-	in.applyExternalLeave(p)
-	output, leaks, err := p.RunProvider(in.ctx, command, indexing, time.Duration(in.flags.Uint("timeout"))*time.Millisecond)
+func (in *invocation) limit() time.Duration {
+	return time.Duration(in.flags.Uint("timeout")) * time.Millisecond
+}
+
+// showProvider reports a provider's run, or the leaks that kept it from starting, and returns the failure in either.
+func (in *invocation) showProvider(command, output string, leaks []policy.Leak, err error, more ...string) error {
 	if in.showLeaks(leaks); len(leaks) > 0 {
-		return "", false, leakError(leaks)
+		return leakError(leaks)
 	}
 	in.data = struct {
 		Command string `json:"command"`
 		Output  string `json:"output"`
 	}{secret.Mask(command), output}
-	in.say("run %s", secret.Mask(command))
-	in.quote(output, 200)
-	in.say("status %s", successOrFailed(err))
-	return output, true, err
+	if command != "" {
+		in.say("run %s", secret.Mask(command))
+	}
+	if output != "" {
+		in.quote(output, 200)
+	}
+	for _, line := range append(more, "status "+successOrFailed(err)) {
+		in.say("%s", line)
+	}
+	return err
 }
 
+// runIndex also reports whether the command was started.
 func runIndex(in *invocation, p *govern.Project) (ran bool, err error) {
 	command, err := p.ProviderCommand("index", in.flags.String("index-command"))
-	if err == nil {
-		_, ran, err = in.runProvider(p, command, true)
+	if err != nil {
+		return false, err
 	}
-	return ran, err
+	in.applyExternalLeave(p)
+	output, leaks, err := p.RunIndex(in.ctx, command, in.limit())
+	return len(leaks) == 0, in.showProvider(command, output, leaks, err)
 }
 
 func indexDocs(in *invocation, p *govern.Project) error {
@@ -86,8 +102,10 @@ func queryProvider(in *invocation, p *govern.Project) error {
 		command += " " + graphrag.Placeholder
 	}
 	in.say("RAG context query: %s", in.words())
-	answer, _, err := in.runProvider(p, shell.Fill(command, graphrag.Placeholder, []string{in.words()}), false)
-	if err != nil {
+	in.applyExternalLeave(p)
+	command = shell.Fill(command, graphrag.Placeholder, []string{in.words()})
+	answer, leaks, err := p.RunProvider(in.ctx, command, in.limit())
+	if err := in.showProvider(command, answer, leaks, err); err != nil {
 		return err
 	}
 	in.say("answer audit auto %s", judgeAnswer(p, answer).Status)

@@ -39,7 +39,7 @@ func runCommand() command {
 	}
 	for _, kind := range workflow.Kinds() {
 		example := "zl " + kind.Name + ` "REQUEST" --source user-message`
-		run.sub = append(run.sub, command{name: kind.Name, alias: kind.Name, summary: kind.Summary, args: "[REQUEST]", example: example, inherits: run.flags,
+		run.sub = append(run.sub, command{name: kind.Name, alias: kind.Name, summary: kind.Summary, args: "[REQUEST]", example: example, inherits: run.flags, flags: designFlags(kind),
 			run: with(func(in *invocation, p *govern.Project) error { return start(in, p, kind) })})
 	}
 	return run
@@ -54,7 +54,7 @@ func start(in *invocation, p *govern.Project, kind workflow.Kind) error {
 	request.Intent, intentErr = in.intent()
 	request.Word, wordErr = in.word(request.Text)
 	request.Writebacks, targetErr = in.targets(p, "issue", "issues")
-	if err := cmp.Or(intentErr, wordErr, targetErr); err != nil {
+	if err := cmp.Or(intentErr, wordErr, targetErr, in.askDesign(&request)); err != nil {
 		return err
 	}
 	request.Word.Summarised = !in.flags.IsSet("request")
@@ -100,41 +100,4 @@ func (in *invocation) targets(p *govern.Project, flag, folder string) ([]string,
 		targets = append(targets, typed)
 	}
 	return targets, nil
-}
-
-// brief is a command that prepares work without starting it.
-func brief(name string, kind workflow.Kind, handoff bool) func(*invocation) error {
-	return with(func(in *invocation, p *govern.Project) error {
-		written, err := p.Brief(in.ctx, kind, in.words(), handoff)
-		if err != nil {
-			return err
-		}
-		in.data = struct {
-			Files []string `json:"files"`
-		}{written}
-		if in.wrote(p, written...); handoff {
-			in.say("public $zl-%s %s", name, in.words())
-			in.say("zl-native workflow handoff recorded")
-		}
-		return nil
-	})
-}
-
-func handoffCommands() []command {
-	var commands []command
-	for _, kind := range workflow.Kinds() {
-		commands = append(commands, command{name: kind.Name, summary: "Write the packet and handoff for " + kind.Name + ", and start nothing",
-			args: "[REQUEST]", example: "zl workflow " + kind.Name + ` "REQUEST"`, run: brief(kind.Name, kind, true)})
-	}
-	return commands
-}
-
-func contextCommands() command {
-	group := command{name: "context", summary: "Write a context packet without starting a workflow"}
-	for _, name := range [][2]string{{"debug", "debug"}, {"execute", "execute-phase"}} {
-		kind, _ := workflow.KindNamed(name[1])
-		group.sub = append(group.sub, command{name: name[0], summary: "Write the packet for " + kind.Name, args: "[REQUEST]",
-			example: "zl context " + name[0] + ` "the refund limit"`, run: brief(name[0], kind, false)})
-	}
-	return group
 }

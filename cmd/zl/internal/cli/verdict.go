@@ -116,7 +116,11 @@ func (in *invocation) showRuns(checked *govern.Checked) {
 		return
 	}
 	in.data = checked.Report()
-	for _, run := range checked.Runs {
+	in.showOutcomes(checked.Runs...)
+}
+
+func (in *invocation) showOutcomes(runs ...govern.Outcome) {
+	for _, run := range runs {
 		name, when := run.Check, "in "+(time.Duration(run.DurationMS)*time.Millisecond).String()
 		if name == "" {
 			name = run.Command

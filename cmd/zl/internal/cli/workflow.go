@@ -100,6 +100,10 @@ func decisionsCommand() command {
 					in.say("- %s", item)
 				}
 			}
+			if len(j.Facts.Disputed) > 0 {
+				in.say("contradictions in memory %d", len(j.Facts.Disputed))
+				in.bullets(j.Facts.Disputed)
+			}
 			return nil
 		})}
 }
