@@ -16,6 +16,8 @@ import (
 
 func verification(f *Facts) outcome {
 	switch {
+	case f.Workflow != nil && f.Workflow.Claimed() && !f.Rerun:
+		return found(failed, "the workflow was completed under Zhulong, so its result is claimed, not observed").then("zl completion-check --rerun")
 	case f.Superseded:
 		return found(failed, "the code has changed since the workflow completed").
 			then("start a workflow for the new change, or run the checks afresh: zl completion-check --rerun")

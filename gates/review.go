@@ -44,7 +44,9 @@ type Judged struct {
 	Redone bool
 }
 
-func (w Judged) counts() bool { return w.Facts.Workflow.Status == workflow.Complete && !w.Redone }
+func (w Judged) counts() bool {
+	return w.Facts.Workflow.Status == workflow.Complete && !w.Redone && !w.Facts.Workflow.Claimed()
+}
 
 // FallsShort reports whether a workflow's record blocks a range.
 func (v Verdict) FallsShort() bool {

@@ -62,6 +62,8 @@ func implementation(f *Facts) outcome {
 		return found(failed, "milestone %s has unfinished work: %s", f.Workflow.Milestone, text.Some(f.Unfinished)).then("zl workflow switch " + f.Unfinished[0])
 	case f.Effect() != workflow.ChangesCode:
 		return found(passed, "not required")
+	case f.Workflow != nil && f.Workflow.Claimed():
+		return found(remark, "not checked: Zhulong did not record the change")
 	case len(f.Tasks.In(taskplan.Done)) < len(f.Tasks):
 		return openTasks(f)
 	case len(f.Change) == 0 && (f.Workflow != nil || f.Intent == workflow.Fix):

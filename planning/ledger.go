@@ -62,7 +62,7 @@ type Ledger struct {
 
 // NewLedger starts a ledger that Save will create.
 func (s *Store) NewLedger(dir, view string) *Ledger {
-	return &Ledger{store: s, dir: dir, view: view, isNew: true}
+	return &Ledger{store: s, dir: dir, view: view, isNew: !s.Exists(dir)}
 }
 
 // ReadLedger reads the ledger in dir and checks its chain. A line that is no

@@ -58,6 +58,8 @@ type Started struct {
 	Leftovers []git.File      `json:"leftovers,omitempty"`
 	Policy    policy.Baseline `json:"policy"`
 	Surveyed  bool            `json:"surveyed"`
+	// Migrated says that the workflow began under Zhulong.
+	Migrated bool `json:"migrated,omitempty"`
 	// Inherits names the unfinished workflow whose changes this one was begun over.
 	Inherits string `json:"inherits,omitempty"`
 

@@ -83,6 +83,20 @@ func CreateGrant(store *planning.Store, id string, granted Granted, at time.Time
 	return g, g.record("granted", &granted, at)
 }
 
+// AdoptGrant stores a grant of Zhulong's in one write, so that a revoked one is never live. The caller holds the write lock.
+func AdoptGrant(store *planning.Store, id string, granted Granted, at, revokedAt time.Time, reason string) error {
+	g := &Grant{ID: id}
+	g.ledger = store.NewLedger(g.Dir(), grantView)
+	if revokedAt.IsZero() {
+		return g.record("granted", &granted, at)
+	}
+	if _, err := g.ledger.Add("granted", at, &granted); err != nil {
+		return err
+	}
+	g.apply(&granted, at)
+	return g.Revoke(reason, revokedAt)
+}
+
 // OpenGrant reads a grant and recomputes its contracts' digests.
 func OpenGrant(store *planning.Store, id string) (*Grant, error) {
 	if err := CheckID(id); err != nil {

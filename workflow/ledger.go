@@ -58,11 +58,12 @@ func CheckID(id string) error {
 
 // Create returns a workflow that is stored once it is saved.
 func Create(store *planning.Store, id string, start *Started, at time.Time) (*Workflow, error) {
+	w := &Workflow{State: State{ID: id}, store: store}
 	if err := CheckID(id); err != nil {
 		return nil, err
 	}
-	w := &Workflow{State: State{ID: id}, store: store}
-	if store.Exists(w.Dir()) || store.Exists(w.EvidenceFile()) {
+	// A migrated workflow moves into the folder that it has.
+	if !start.Migrated && (store.Exists(w.Dir()) || store.Exists(w.EvidenceFile())) || store.Exists(w.Dir()+"/events.jsonl") {
 		return nil, fault.Failed("id_taken", "the id %s has been used, and an id is never reused", id).Then("leave --id out, or go on with that workflow: zl workflow switch %s", id)
 	}
 	w.ledger = store.NewLedger(w.Dir(), stateView)

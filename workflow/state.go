@@ -84,6 +84,11 @@ func (s *State) resume() {
 // Ended reports whether the workflow is complete or abandoned.
 func (s *State) Ended() bool { return s.Status == Complete || s.Status == Dropped }
 
+// Claimed reports whether the workflow was completed under Zhulong, which took the agent's word.
+func (s *State) Claimed() bool {
+	return s.Migrated && s.Completion != nil && s.Seen != nil && s.Seen.Fingerprint == ""
+}
+
 // Spec returns the workflow's kind.
 func (s *State) Spec() Kind {
 	kind, _ := KindNamed(s.Kind)

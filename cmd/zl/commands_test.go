@@ -176,6 +176,9 @@ func validateStored(ts *testscript.TestScript, _ []string) {
 	byName := map[string]string{"events.jsonl": "event", "WORKFLOW_STATE.json": "workflow-state", "AUTHORIZATION.json": "authorization",
 		"POLICY_LOCK.json": "policy-lock", "config.json": "config", "checkout.json": "checkout", "conversation.json": "conversation"}
 	ts.Check(filepath.WalkDir(ts.MkAbs(".planning"), func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "zhulong" {
+			return fs.SkipDir
+		}
 		if err != nil || byName[entry.Name()] == "" {
 			return err
 		}

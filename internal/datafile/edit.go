@@ -15,9 +15,9 @@ import (
 	"github.com/zl/zl/internal/text"
 )
 
-// Set returns data with the key at keys set to a string or a boolean. Other
+// Set returns data with the key at keys set to a plain value. Other
 // keys, their order, comments and line endings stay as they are.
-func Set[V string | bool](name string, data []byte, keys []string, value V) ([]byte, error) {
+func Set[V string | bool | int](name string, data []byte, keys []string, value V) ([]byte, error) {
 	literal, err := json.Marshal(value)
 	if err != nil {
 		return nil, err

@@ -190,6 +190,18 @@ func (r *Repo) Ignored(ctx context.Context, names ...string) bool {
 	return err == nil
 }
 
+// IgnoreRules lists the rules that cover any of the paths, as "file:line: pattern".
+func (r *Repo) IgnoreRules(ctx context.Context, names ...string) (rules []string) {
+	out, _ := call{dir: r.Dir, stdin: strings.Join(names, "\x00") + "\x00"}.run(ctx, "check-ignore", "--no-index", "-z", "-v", "--stdin") // exits 1 if none does
+	for match := range slices.Chunk(records(out), 4) {
+		if rule := match[0] + ":" + match[1] + ": " + match[2]; match[2][0] != '!' && !slices.Contains(rules, rule) {
+			rules = append(rules, rule)
+		}
+	}
+	slices.Sort(rules)
+	return rules
+}
+
 func (r *Repo) abs(name string) string { return filepath.Join(r.Dir, filepath.FromSlash(name)) }
 
 func exists(name string) bool {

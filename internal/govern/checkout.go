@@ -10,6 +10,7 @@ import (
 
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/zhulong"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"
 )
@@ -71,6 +72,9 @@ func (p *Project) editCheckout(edit func(*Checkout)) error {
 // pointed returns the current branch's workflow, running or ended. It is nil if
 // there is none or its folder is gone.
 func (p *Project) pointed() (*workflow.Workflow, Pointer, error) {
+	if zhulong.Governs(p.Store) {
+		return nil, Pointer{}, zhulong.Refusal()
+	}
 	c, err := p.checkout()
 	if err != nil {
 		return nil, Pointer{}, err

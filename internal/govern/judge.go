@@ -149,7 +149,7 @@ func (p *Project) gatherPolicy(w *workflow.State, j *Judgement, verify workflow.
 	case w.Completion != nil:
 		// The settings may move on after a completion. Only a lock still speaks of them.
 		f.Policy = w.Completion.Policy.With(v.settings)
-		maps.DeleteFunc(f.Policy.Checks, func(name string, _ planning.Check) bool { return w.Completion.Contents[name] == "" })
+		maps.DeleteFunc(f.Policy.Checks, func(name string, _ planning.Check) bool { return w.Completion.Contents[name] == "" && !w.Claimed() })
 		if !p.asRecorded && len(policy.Drift(w.Completion.Policy, present.Settings)) > 0 {
 			f.Drift = policy.Baseline{Settings: present.Settings}.Drift(present)
 		}

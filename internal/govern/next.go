@@ -18,6 +18,9 @@ type Step struct {
 
 // Next suggests up to three steps. A suggestion is no permission.
 func (p *Project) Next(ctx context.Context) ([]Step, error) {
+	if p.AwaitsMigration() {
+		return []Step{{"zl migrate", "Zhulong set this project up"}}, nil
+	}
 	active, err := p.Active()
 	if err != nil {
 		return nil, err

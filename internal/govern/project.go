@@ -19,6 +19,7 @@ import (
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/survey"
 	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/zhulong"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
 )
@@ -168,13 +169,16 @@ func (p *Project) readerAt(ctx context.Context, tree git.Tree) func(string) ([]b
 	}
 }
 
-// policyAt returns the policy that a commit holds. It reports false if there is no manifest.
+// policyAt returns the policy that a commit holds. It reports false if there is no manifest, or only Zhulong's.
 func (p *Project) policyAt(ctx context.Context, commit string) (policy.Baseline, bool, error) {
 	tree, err := p.Repo.TreeAt(ctx, commit, policyFiles()...)
 	if err != nil || tree.Get(planning.ManifestFile) == "" {
 		return policy.Baseline{}, false, err
 	}
 	read := p.readerAt(ctx, tree)
+	if config, _ := read(planning.ConfigFile); zhulong.Wrote(config) {
+		return policy.Baseline{}, false, nil
+	}
 	settings, err := planning.ParseSettings(read)
 	if err != nil {
 		return policy.Baseline{}, false, err

@@ -217,7 +217,7 @@ func rangeJournal(workflows []*Judgement, rerun bool) *bareJournal {
 	journal := &bareJournal{state: workflow.State{Status: workflow.Running, Started: workflow.Started{Intent: workflow.AsKind}}}
 	var intents []string
 	for _, j := range workflows {
-		if j.Workflow.Status != workflow.Complete {
+		if j.Workflow.Status != workflow.Complete || j.Workflow.Claimed() {
 			continue
 		}
 		if journal.waivers = append(journal.waivers, j.Facts.Waivers...); j.Workflow.Effect() == workflow.ChangesCode {

@@ -78,6 +78,10 @@ func (d *doctor) examine(in *invocation, p *govern.Project) {
 		d.report("project", false, "%s is not set up; run zl init", p.Store.Root())
 		return
 	}
+	if p.AwaitsMigration() {
+		d.report("project", false, "Zhulong set %s up; run zl migrate", p.Store.Root())
+		return
+	}
 	d.report("project", true, "%s", p.Store.Root())
 	if len(policy.Checks) == 0 {
 		d.report("checks", false, "none is declared in %s, so no change of code can be proven", planning.ManifestFile)

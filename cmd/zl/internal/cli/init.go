@@ -9,6 +9,7 @@ import (
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/internal/survey"
+	"github.com/zl/zl/internal/zhulong"
 	"github.com/zl/zl/planning"
 )
 
@@ -22,6 +23,7 @@ func initCommand() command {
 			str("mode", "`MODE`: existing, or new (the default for greenfield-app)"),
 			str("doc-policy", "`POLICY`: reference (the default), or strict, which turns warnings into blocks"),
 			str("rag", "`BACKEND`: none (the default), local or external", "rag-backend"),
+			str("setup-rag", "`CHOICE` for a local backend: skip (the default), ask, or install, which runs zl rag init-local"),
 			toggle("allow-external-rag", "agree that documents may go to an outside provider"),
 			str("model", "the local `MODEL` (default qwen2.5:7b)"), str("embedding", "the local embedding `MODEL` (default bge-m3)"),
 			str("ci", "also write a pull-request check for `SYSTEM`: github"),
@@ -48,8 +50,15 @@ func runInit(in *invocation) error {
 	if p == nil || err != nil && !in.flags.Bool("force") {
 		return err
 	}
+	if p.AwaitsMigration() && !in.flags.Bool("force") {
+		return zhulong.Refusal()
+	}
 	again := p.Settings.HasManifest && !in.flags.Bool("force")
 	setup, err := in.setup(store, !again && (in.flags.Bool("interactive") || in.atTerminal() && !in.flags.Bool("no-interactive")))
+	if err != nil {
+		return err
+	}
+	setUpRAG, err := in.wantsRAGSetUp(setup)
 	if err != nil {
 		return err
 	}
@@ -80,8 +89,18 @@ func runInit(in *invocation) error {
 		Files  []planning.Written        `json:"files"`
 		Checks map[string]planning.Check `json:"checks"`
 	}{written, p.Settings.Policy.Checks}
-	in.sayInitialised(p, setup, again)
+	if in.sayInitialised(p, setup, again); setUpRAG {
+		return initLocalRAG(in, p)
+	}
 	return nil
+}
+
+func (in *invocation) wantsRAGSetUp(setup planning.Setup) (bool, error) {
+	choice, err := choose("--setup-rag", in.flags.String("setup-rag"), "skip", "ask", "install")
+	if setup.RAG == "local" && choice == "ask" && in.atTerminal() {
+		return in.confirm("Set GraphRAG up for Ollama now?")
+	}
+	return setup.RAG == "local" && choice == "install", err
 }
 
 func (in *invocation) writeWorkflow(top string, setup planning.Setup) error {

@@ -61,7 +61,13 @@ func with(run func(*invocation, *govern.Project) error) func(*invocation) error 
 		}
 		defer p.Close()
 		p.Strict, p.Notify, p.Watch = in.flags.Bool("strict"), func(message string) { in.note("%s", message) }, in.watch
-		return run(in, p)
+		if in.command == "migrate" || !p.AwaitsMigration() {
+			return run(in, p)
+		}
+		if err = run(in, p); !fault.Is(err, "not_migrated") {
+			in.note("Zhulong set this project up; zl migrate moves it over")
+		}
+		return err
 	}
 }
 
