@@ -13,6 +13,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/zl/zl/internal/datafile"
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/managed"
 	"github.com/zl/zl/internal/text"
@@ -125,7 +126,7 @@ func (s *Store) Prepare() error {
 
 // Shared reports whether GSD also uses .planning. It is known by a config.json that is not zl's, or by its state file.
 func (s *Store) Shared() bool {
-	if data, err := s.Read(ConfigFile); err == nil {
+	if data, err := datafile.Read(s.Path(ConfigFile)); err == nil {
 		return !strings.Contains(strings.ToLower(text.Decode(data)), `"document_policy"`)
 	}
 	state, _ := s.Read(Dir + "/STATE.md")

@@ -9,6 +9,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -128,6 +129,22 @@ func (s *Store) Write(name string, data []byte) error {
 	if old, err := s.Read(name); err == nil && bytes.Equal(old, data) {
 		return nil
 	}
+	return s.Stream(name, writing(data))
+}
+
+func writing(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+// Stream is Write for content that is too large to hold at once.
+func (s *Store) Stream(name string, write func(io.Writer) error) error {
+	name, err := s.Inside(s.Path(name))
+	if err != nil {
+		return err
+	}
 	dir, err := s.Folder(path.Dir(name))
 	if err != nil {
 		return err
@@ -141,7 +158,7 @@ func (s *Store) Write(name string, data []byte) error {
 	}
 	draft := filepath.Join(drafts, ".zl-"+rand.Text())
 	defer os.Remove(draft)
-	if err := writeSynced(draft, data); err != nil {
+	if err := writeSynced(draft, write); err != nil {
 		return err
 	}
 	if old, err := os.Stat(s.Path(name)); err == nil {
@@ -172,7 +189,7 @@ func (s *Store) WriteFolder(name string, files map[string][]byte) error {
 	}
 	defer os.RemoveAll(draft)
 	for file, data := range files {
-		if err := writeSynced(filepath.Join(draft, file), data); err != nil {
+		if err := writeSynced(filepath.Join(draft, file), writing(data)); err != nil {
 			return err
 		}
 	}
@@ -181,13 +198,12 @@ func (s *Store) WriteFolder(name string, files map[string][]byte) error {
 	return os.Rename(draft, filepath.Join(parent, path.Base(name)))
 }
 
-func writeSynced(name string, data []byte) error {
+func writeSynced(name string, write func(io.Writer) error) error {
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Sync(), file.Close())
+	return errors.Join(write(file), file.Sync(), file.Close())
 }
 
 // syncFolder makes a rename survive a power cut. Windows and some network file

@@ -1,13 +1,11 @@
 package workflow
 
 import (
-	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -126,52 +124,6 @@ func folders(store *planning.Store, dir string) []string {
 		}
 	}
 	return names
-}
-
-// Find reads the workflows whose ledger mentions word in any letter case, oldest
-// first. The empty word finds all.
-func Find(store *planning.Store, word string) ([]*Workflow, error) {
-	var found []*Workflow
-	for _, id := range IDs(store) {
-		data, err := store.Read(workflowsDir + "/" + id + "/events.jsonl")
-		if errors.Is(err, fs.ErrNotExist) || err == nil && word != "" && !bytes.Contains(bytes.ToLower(data), bytes.ToLower([]byte(word))) {
-			continue
-		}
-		w, err := Open(store, id)
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, w)
-	}
-	slices.SortStableFunc(found, func(a, b *Workflow) int { return a.CreatedAt.Compare(b.CreatedAt) })
-	return found, nil
-}
-
-// Latest returns the id of the workflow that was worked on last, or "". Each
-// ledger is read only as far as needed to tell.
-func Latest(store *planning.Store) string {
-	var latest string
-	var newest time.Time
-	for _, id := range IDs(store) {
-		data, _ := store.Read(workflowsDir + "/" + id + "/events.jsonl") // a folder without one is no workflow
-		for _, line := range slices.Backward(bytes.Split(bytes.TrimSpace(data), []byte("\n"))) {
-			var event struct {
-				At   time.Time
-				Type string
-			}
-			if len(line) > 0 && json.Unmarshal(line, &event) != nil {
-				return id // opening it will say what is wrong
-			}
-			if event.Type == (*Waived)(nil).eventType() {
-				continue // a review may come long after the work
-			}
-			if event.At.After(newest) {
-				latest, newest = id, event.At
-			}
-			break
-		}
-	}
-	return latest
 }
 
 // Break returns where the chain stops being whole, or nil.

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -90,27 +91,44 @@ func TestL01ManyWritersLoseNothing(t *testing.T) {
 	r.expect(r.sh("zl evidence status; zl gate-check; grep -c Writeback .planning/issues/w.md"), "records 32\n", "PASS integrity", "\n1\n")
 }
 
+// ZL_KILLS sets how many.
 func TestL02KilledWritersLoseNothing(t *testing.T) {
 	r := newRepository(t, "shell")
 	r.sh(startFix)
-	began := time.Now()
-	r.sh("zl evidence record first")
-	usual, random := time.Since(began), rand.New(rand.NewPCG(1, 2))
+	writers := []string{"evidence record", "workflow decisions --confirmed", "workflow block --reason", "debug --intent fix --id", "memory add --kind lesson",
+		"workflow continue --gate plan --note", "rag golden-add question --expect 1 --id", "evidence record --command 'sh run-tests.sh'",
+		"workflow authorize --milestones M1 --source user-message --request plan --id"}
+	r.sh("echo limit=30000 >> src/refund.sh")
+	var usual []time.Duration
+	for i, writer := range writers {
+		began := time.Now()
+		r.sh(fmt.Sprint("zl ", writer, " first", i))
+		usual = append(usual, time.Since(began))
+	}
+	kills, err := strconv.Atoi(cmp.Or(os.Getenv("ZL_KILLS"), "40"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	var acknowledged []string
-	for i := range 60 {
-		mark := fmt.Sprintf("mark-%d-of-many", i)
-		cmd := r.command("exec zl " + []string{"evidence record ", "workflow decisions --confirmed ", "workflow block --reason ", "debug --id "}[i%4] + mark)
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := 0; kills > 0; i++ {
+		mark, kind := fmt.Sprintf("mark-%d-of-many", i), i%len(writers)
+		cmd := r.command("exec zl " + writers[kind] + " " + mark)
 		if err := cmd.Start(); err != nil {
 			t.Fatal(err)
 		}
-		time.Sleep(time.Duration(random.Int64N(int64(usual * 3 / 2))))
+		time.Sleep(time.Duration(random.Int64N(int64(usual[kind] * 3 / 2))))
 		_ = cmd.Process.Kill()
 		if cmd.Wait() == nil {
 			acknowledged = append(acknowledged, mark)
+		} else if kills--; cmd.ProcessState.Exited() {
+			t.Fatalf("%s failed by itself: %v", cmd, cmd.ProcessState)
 		}
 		r.expect(r.sh("zl evidence record next && zl gate-check; true"), "PASS integrity", "PASS evidence", "PASS writeback")
 	}
-	r.expect(r.sh("zl workflow list && cat .planning/workflows/*/events.jsonl"), acknowledged...)
+	t.Logf("%d writes were acknowledged", len(acknowledged))
+	r.expect(r.sh(`zl workflow list && zl workflow grants && zl rag golden-add last --expect 1 && ! zl memory list 2>&1 | grep 'passed over' &&
+		cd .planning && cat workflows/*/events.jsonl workflows/*/PLAN.md memory/*.md quality/rag-goldens.json`), acknowledged...)
 	if status := r.sh("git status --porcelain -uall"); strings.Contains(status, ".zl-") {
 		t.Errorf("a draft is visible to git:\n%s", status)
 	}

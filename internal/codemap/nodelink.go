@@ -1,11 +1,12 @@
 package codemap
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"path/filepath"
 	"slices"
@@ -124,18 +125,17 @@ func projectPath(name, root string) string {
 const ExportStart = `{"version":1,"directed":true,"nodes":[`
 
 // Export writes a map in the form that Import reads, one item to a line.
-func (g *Graph) Export() []byte {
-	var b bytes.Buffer
-	b.Grow(180*len(g.Nodes) + 130*len(g.Edges))
-	encoder := json.NewEncoder(&b)
+func (g *Graph) Export(w io.Writer) error {
+	b := bufio.NewWriterSize(w, 1<<16) // it keeps the first error for Flush
+	encoder := json.NewEncoder(b)
 	encoder.SetEscapeHTML(false)
 	list := func(length int, item func(int) any) {
 		for i := range length {
-			b.WriteByte(" ,"[min(i, 1)])
+			_ = b.WriteByte(" ,"[min(i, 1)])
 			_ = encoder.Encode(item(i)) // nothing but strings
 		}
 	}
-	b.WriteString(ExportStart + "\n")
+	_, _ = b.WriteString(ExportStart + "\n")
 	list(len(g.Nodes), func(i int) any {
 		n := g.Nodes[i]
 		node := jsonNode{ID: scalar(n.ID), Label: scalar(n.Label), Kind: scalar(n.Kind), File: scalar(n.File)}
@@ -144,13 +144,13 @@ func (g *Graph) Export() []byte {
 		}
 		return node
 	})
-	b.WriteString(`],"links":[` + "\n")
+	_, _ = b.WriteString(`],"links":[` + "\n")
 	list(len(g.Edges), func(i int) any {
 		e := g.Edges[i]
 		return jsonEdge{Source: scalar(g.Nodes[e.From].ID), Target: scalar(g.Nodes[e.To].ID), Relation: scalar(e.Relation)}
 	})
-	b.WriteString(`],"hyperedges":[`)
+	_, _ = b.WriteString(`],"hyperedges":[`)
 	list(len(g.Hyperedges), func(i int) any { return hyperedge{ID: scalar(g.Hyperedges[i])} })
-	b.WriteString("]}\n")
-	return b.Bytes()
+	_, _ = b.WriteString("]}\n")
+	return b.Flush()
 }

@@ -63,10 +63,13 @@ func Parse(name string, data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.Value, err = f.convert(root, nil); f.Value == nil {
+	if f.Value, err = f.convert(root, nil); err != nil {
+		return nil, err
+	}
+	if f.Value == nil {
 		f.Value = map[string]any{}
 	}
-	return f, err
+	return f, nil
 }
 
 // Load parses data and decodes it.

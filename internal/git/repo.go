@@ -31,6 +31,9 @@ type Repo struct {
 	commonDir string
 	format    string
 	objects   objectReader
+	// crowded says that a folder which Scan left out has very many files.
+	crowded     bool
+	headContent headContent
 }
 
 // Open finds the repository that holds dir.
@@ -108,6 +111,8 @@ type call struct {
 	stdin string
 	// asConfigured leaves the repository's settings in force.
 	asConfigured bool
+	// long says that the output may list every file.
+	long bool
 }
 
 func (r *Repo) run(ctx context.Context, args ...string) (string, error) {
@@ -129,6 +134,9 @@ func (c call) run(ctx context.Context, args ...string) (string, error) {
 	}
 	var stdout strings.Builder
 	var stderr bytes.Buffer
+	if c.long {
+		stdout.Grow(1 << 20) // costs nothing until it is written to, and saves the copying
+	}
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
 	if ctx.Err() != nil {

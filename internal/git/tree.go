@@ -5,6 +5,7 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
+	"hash"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,7 +66,42 @@ func (r *Repo) TreeAt(ctx context.Context, commit string, paths ...string) (Tree
 	if commit == "" {
 		return nil, nil
 	}
-	out, err := r.run(ctx, append([]string{"ls-tree", "-r", "-z", "--end-of-options", commit}, paths...)...)
+	return r.listTree(ctx, append([]string{"-r", "--end-of-options", commit}, paths...)...)
+}
+
+// headContent is an answer to ContentAt that Scan found on its way.
+type headContent struct {
+	commit  string
+	exclude []string
+	files   Tree
+}
+
+// ContentAt is TreeAt less the named top-level folders.
+func (r *Repo) ContentAt(ctx context.Context, commit string, exclude ...string) (Tree, error) {
+	if known := r.headContent; known.commit == commit && slices.Equal(known.exclude, exclude) {
+		return known.files, nil
+	}
+	kept := func(f File) bool {
+		first, _, _ := strings.Cut(f.Path, "/")
+		return !slices.Contains(exclude, first)
+	}
+	var wanted []string
+	if r.crowded && commit != "" { // ls-tree cannot leave a folder out, so the others are named
+		const longestCommand = 500
+		top, err := r.listTree(ctx, "--end-of-options", commit)
+		if top = top.Filter(kept); err != nil || len(top) == 0 {
+			return nil, err
+		}
+		for i := 0; i < len(top) && len(top) <= longestCommand; i++ {
+			wanted = append(wanted, ":(literal)"+top[i].Path)
+		}
+	}
+	tree, err := r.TreeAt(ctx, commit, wanted...)
+	return slices.DeleteFunc(tree, func(f File) bool { return !kept(f) }), err
+}
+
+func (r *Repo) listTree(ctx context.Context, args ...string) (Tree, error) {
+	out, err := call{dir: r.Dir, long: true}.run(ctx, append([]string{"ls-tree", "-z"}, args...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -86,9 +122,15 @@ func (t Tree) Get(path string) Blob {
 	return ""
 }
 
-// Filter returns the files that keep accepts.
+// Filter returns the files that keep accepts. The result may share its memory with t.
 func (t Tree) Filter(keep func(File) bool) Tree {
-	return slices.DeleteFunc(slices.Clone(t), func(f File) bool { return !keep(f) })
+	drop := func(f File) bool { return !keep(f) }
+	first := slices.IndexFunc(t, drop)
+	if first < 0 {
+		return slices.Clip(t)
+	}
+	kept := slices.Clone(t)
+	return kept[:first+len(slices.DeleteFunc(kept[first:], drop))]
 }
 
 // Paths lists the files' paths.
@@ -192,11 +234,15 @@ func (r *Repo) treeID(t Tree, depth int) []byte {
 	return r.objectID("tree", body)
 }
 
-func (r *Repo) objectID(kind string, body []byte) []byte {
-	hash := sha1.New()
+func (r *Repo) newHash() hash.Hash {
 	if r.format == "sha256" {
-		hash = sha256.New()
+		return sha256.New()
 	}
+	return sha1.New()
+}
+
+func (r *Repo) objectID(kind string, body []byte) []byte {
+	hash := r.newHash()
 	hash.Write([]byte(kind + " " + strconv.Itoa(len(body)) + "\x00"))
 	hash.Write(body)
 	return hash.Sum(nil)

@@ -21,27 +21,46 @@ type Worktree struct {
 	Untracked map[string]bool
 }
 
-// Scan reads the working tree, less the named top-level folders. It sees edits
+// Scan reads the working tree, less the named top-level folders, the largest first. It sees edits
 // that assume-unchanged and skip-worktree hide, and edits inside submodules.
 func (r *Repo) Scan(ctx context.Context, exclude ...string) (Worktree, error) {
-	pathspec := []string{"--", "."}
-	for _, folder := range exclude {
-		pathspec = append(pathspec, ":(exclude,literal)"+folder)
+	pathspec, list := []string{"--", "."}, []string{"ls-files", "-z", "-v", "-s", "-c", "-o", "--exclude-standard"}
+	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+	for _, folder := range exclude { // the pathspec drops a folder's files, and the ignore rule spares the walk through it
+		pathspec, list = append(pathspec, ":(exclude,literal)"+folder), append(list, "--exclude=/"+literal.Replace(r.Prefix+folder))
+	}
+	compare := call{dir: r.Dir}
+	if len(exclude) > 0 {
+		if slim := r.slimIndex(exclude[0]); slim != "" {
+			defer os.Remove(slim)
+			compare.env, r.crowded = []string{"GIT_INDEX_FILE=" + slim}, true
+		}
 	}
 	var listed, modified string
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		listed, err = r.run(groupCtx, append([]string{"ls-files", "-z", "-v", "-s", "-c", "-o", "--exclude-standard"}, pathspec...)...)
+		listed, err = call{dir: r.Dir, env: compare.env, long: true}.run(groupCtx, append(list, pathspec...)...)
 		return err
 	})
 	group.Go(func() (err error) {
-		modified, err = r.run(groupCtx, append([]string{"-c", "core.preloadIndex=false", "diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=all"}, pathspec...)...)
+		modified, err = compare.run(groupCtx, append([]string{"-c", "core.preloadIndex=false", "diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=all"}, pathspec...)...)
 		return err
 	})
+	nothingStaged := false
+	if r.Head != "" && !r.crowded { // asking is much cheaper than listing HEAD
+		group.Go(func() error {
+			_, differs := r.run(groupCtx, append([]string{"diff-index", "--cached", "--quiet", "--ignore-submodules=none", r.Head}, pathspec...)...)
+			nothingStaged = differs == nil
+			return nil
+		})
+	}
 	if err := group.Wait(); err != nil {
 		return Worktree{}, err
 	}
 	index, untracked, suspect := r.parseIndex(listed)
+	if nothingStaged {
+		r.headContent = headContent{r.Head, exclude, index}
+	}
 	suspect = append(suspect, records(modified)...)
 	slices.Sort(suspect)
 	updates, err := r.readFiles(ctx, index, slices.Compact(suspect))

@@ -55,6 +55,10 @@ func TestFingerprintIsTheTreeThatGitWouldCommit(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			committed, _ := repo.TreeAt(t.Context(), repo.Head)
+			if content, err := repo.ContentAt(t.Context(), repo.Head); err != nil || !slices.Equal(content, committed) {
+				t.Errorf("HEAD holds %v, not %v (%v)", committed, content, err)
+			}
 			if shell(t, dir, "find .git -type f | sort; cksum .git/index") != before {
 				t.Error("the scan wrote under .git")
 			}
@@ -63,6 +67,40 @@ func TestFingerprintIsTheTreeThatGitWouldCommit(t *testing.T) {
 			}
 			if data, err := repo.Read(t.Context(), work.Files.Get("crlf")); err != nil || string(data) != "x\r\n" {
 				t.Errorf("read %q, %v", data, err)
+			}
+		})
+	}
+}
+
+func TestACrowdedFolderChangesNothing(t *testing.T) {
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	for name, test := range map[string]struct {
+		format, script string
+		slim           bool
+	}{
+		"edited":              {"sha1", "echo 4 > p/a; echo 5 > p/new; rm p/z/z; echo 1 > p/.records/new", true},
+		"extended flags":      {"sha256", "git update-index --skip-worktree p/a; echo 4 > p/a; echo 6 > p/n; git add -N p/n", true},
+		"as old as its index": {"sha1", "touch -t 203001010000 p/a; git add p/a; echo 9 > p/a; touch -t 203001010000 p/a .git/index", true},
+		"compressed":          {"sha1", "git update-index --index-version 4; echo 4 > p/a", false},
+		"split":               {"sha1", "git update-index --split-index; echo 4 > p/a", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			shell(t, dir, "git init -q --object-format="+test.format+`; mkdir -p p/.records p/z; echo 1 > p/a; echo 2 > p/z/z; echo 3 > p/.a
+				(cd p/.records; seq 1100 | xargs touch); git add -A; git -c user.name=dev -c user.email=dev@example.invalid commit -qm one;`+test.script)
+			repo, err := Open(t.Context(), dir+"/p")
+			if err != nil {
+				t.Fatal(err)
+			}
+			outside := func(f File) bool { return !strings.HasPrefix(f.Path, ".records/") }
+			whole, _ := repo.Scan(t.Context())
+			work, err := repo.Scan(t.Context(), ".records")
+			if err != nil || repo.crowded != test.slim || !slices.Equal(work.Files, whole.Files.Filter(outside)) {
+				t.Errorf("slim %v: %v, %v", repo.crowded, work.Files, err)
+			}
+			committed, _ := repo.TreeAt(t.Context(), repo.Head)
+			if content, err := repo.ContentAt(t.Context(), repo.Head, ".records"); err != nil || len(content) != 3 || !slices.Equal(content, committed.Filter(outside)) {
+				t.Errorf("%v, %v", content, err)
 			}
 		})
 	}

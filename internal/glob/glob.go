@@ -55,7 +55,13 @@ func Clean(pattern string) string {
 
 func covers(pattern, path string) bool {
 	// A literal comparison comes first, for names such as app/[id]/page.tsx.
-	if pattern == "**" || pattern == path || strings.HasPrefix(path, pattern+"/") || doublestar.MatchUnvalidated(pattern, path) {
+	if rest, starts := strings.CutPrefix(path, pattern); pattern == "**" || starts && (rest == "" || rest[0] == '/') {
+		return true
+	}
+	if !strings.ContainsAny(pattern, `*?[{\`) {
+		return false
+	}
+	if doublestar.MatchUnvalidated(pattern, path) {
 		return true
 	}
 	// "src/*" must not reach into subfolders; "packages/*/src" names folders.

@@ -1,6 +1,7 @@
 package govern
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -195,22 +196,30 @@ func (p *Project) BuildMap(ctx context.Context) (graph *codemap.Graph, read int,
 		graph, read, err = p.builtinMap(ctx, worktree.Files, nil, true)
 	}
 	if err == nil {
-		err = p.keepGraph(ctx, graph.Export(), nil)
+		err = p.keepGraph(ctx, graph.Export, nil)
 	}
 	return graph, read, err
 }
 
 // keepGraph stores a map that was made from files. The one before it becomes the baseline.
-func (p *Project) keepGraph(ctx context.Context, data []byte, files git.Tree) error {
+func (p *Project) keepGraph(ctx context.Context, write func(io.Writer) error, files git.Tree) error {
 	return p.editRefreshState(ctx, func(state *refreshState) error {
-		if old, err := p.Store.Read(p.GraphFile(GraphData)); err == nil {
-			if err := p.Store.Write(p.GraphFile(GraphBaseline), old); err != nil {
+		if old, err := os.Open(p.Store.Path(p.GraphFile(GraphData))); err == nil {
+			err := p.Store.Stream(p.GraphFile(GraphBaseline), copyOf(old))
+			if old.Close(); err != nil {
 				return err
 			}
 		}
 		state.Graph = &made{Commit: p.Repo.Head, Files: files}
-		return p.Store.Write(p.GraphFile(GraphData), data)
+		return p.Store.Stream(p.GraphFile(GraphData), write)
 	})
+}
+
+func copyOf(r io.Reader) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := io.Copy(w, r)
+		return err
+	}
 }
 
 // SaveBaseline makes the present map the one that zl graph diff compares with.
@@ -219,7 +228,7 @@ func (p *Project) SaveBaseline(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(p.Store.Prepare(), p.Store.Write(p.GraphFile(GraphBaseline), graph.Export()))
+	return cmp.Or(p.Store.Prepare(), p.Store.Stream(p.GraphFile(GraphBaseline), graph.Export))
 }
 
 // Imported is the outcome of a run of Graphify.
@@ -249,7 +258,7 @@ func (p *Project) RunGraphify(ctx context.Context, command string, limit time.Du
 	if err != nil {
 		return result, cmp.Or(p.markFailed(ctx, func(state *refreshState) *made { return state.Graph }), err)
 	}
-	if err := p.keepGraph(ctx, data, worktree.Files.Filter(isCode)); err != nil {
+	if err := p.keepGraph(ctx, copyOf(bytes.NewReader(data)), worktree.Files.Filter(isCode)); err != nil {
 		return result, err
 	}
 	if report, readErr := p.Repo.ReadWithin("graphify-out/"+GraphReport, largestGraph); readErr == nil {

@@ -121,7 +121,14 @@ func (p *Project) sections(ctx context.Context, s situation) []briefing.Section 
 func (p *Project) rulesFor(s situation, topic search.Topic) (blocking, advice []string) {
 	var general []string
 	for _, rule := range p.Rules {
-		line := fmt.Sprintf("%s (%s): %s", text.Markdown(rule.Name), rule.Action, text.Line(rule.Description+" "+rule.Text))
+		says := text.Line(rule.Description + " " + rule.Text)
+		if says == "" {
+			says = "no change."
+			if pattern := cmp.Or(rule.Pattern, rule.Command); pattern != "" {
+				says = "no text like " + text.Markdown(pattern) + "."
+			}
+		}
+		line := fmt.Sprintf("%s (%s): %s", text.Markdown(rule.Name), rule.Action, says)
 		if len(rule.Paths) > 0 {
 			line += " Paths: " + text.Markdown(strings.Join(rule.Paths, ", "))
 		}

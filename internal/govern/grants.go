@@ -130,12 +130,10 @@ func (p *Project) binding(named *workflow.Grant) (*workflow.Grant, error) {
 
 // Children returns the workflows begun under a grant, oldest first.
 func (p *Project) Children(grant *workflow.Grant) ([]*workflow.State, error) {
-	found, err := workflow.Find(p.Store, `"grant"`)
+	found, err := workflow.Under(p.Store, grant.ID)
 	var children []*workflow.State
 	for _, w := range found {
-		if w.Grant == grant.ID {
-			children = append(children, &w.State)
-		}
+		children = append(children, &w.State)
 	}
 	return children, err
 }

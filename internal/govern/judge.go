@@ -44,8 +44,8 @@ func (p *Project) Judge(ctx context.Context, id string) (*Judgement, error) {
 	if err != nil {
 		return nil, err
 	}
-	// If the branch's last workflow ended on this very content, no other needs to be read.
-	if w, _, err := p.pointed(); id == "" && err == nil && w != nil && w.Status == workflow.Complete {
+	// If the branch's workflow is active, or ended on this very content, no other needs to be read.
+	if w, _, err := p.pointed(); id == "" && err == nil && w != nil && w.Status != workflow.Dropped {
 		if j, err := p.judge(ctx, w, worktree); err != nil || !j.Facts.Superseded {
 			return j, err
 		}

@@ -117,12 +117,11 @@ func (p *Project) treeAt(ctx context.Context, commit string) (git.Tree, error) {
 	if tree, cached := p.trees[commit]; cached {
 		return tree, nil
 	}
-	tree, err := p.Repo.TreeAt(ctx, commit)
-	if err != nil {
-		return nil, err
+	tree, err := p.Repo.ContentAt(ctx, commit, layout.NotContent()...)
+	if err == nil {
+		p.trees[commit] = tree
 	}
-	p.trees[commit] = tree.Filter(func(f git.File) bool { return layout.Content(f.Path) })
-	return p.trees[commit], nil
+	return tree, err
 }
 
 // Detect finds the test commands of the files.

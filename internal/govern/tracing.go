@@ -208,12 +208,9 @@ func (p *Project) traced(j *Judgement) (events []workflow.Event, err error) {
 // gatherDocuments collects the facts about what a workflow cites and the requirements that it names.
 func (p *Project) gatherDocuments(ctx context.Context, j *Judgement) error {
 	f, w := j.Facts, j.Workflow
-	for _, file := range j.view.files {
-		if f.HasDocuments = f.HasDocuments || layout.InDocumentFolder(f.Policy.Policy, file.Path) && layout.Prose(f.Policy.Policy, file.Path); f.HasDocuments {
-			break
-		}
-	}
-	f.HasDocuments = f.HasDocuments || len(p.Documents()) > 0
+	f.HasDocuments = slices.ContainsFunc(j.view.files, func(file git.File) bool {
+		return layout.Language(file.Path) == "" && layout.InDocumentFolder(f.Policy.Policy, file.Path) && layout.Prose(f.Policy.Policy, file.Path)
+	}) || len(p.Documents()) > 0
 	var added []string
 	for _, c := range f.Change {
 		if c.Old == "" {

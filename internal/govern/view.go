@@ -57,7 +57,9 @@ func (p *Project) measure(ctx context.Context, w *workflow.State, v *view) error
 	}
 	v.seen = workflow.Seen{Base: g.base, Fingerprint: v.fingerprint, Change: append([]git.Change{}, git.Diff(base, v.files)...)}
 	baseFingerprint := v.fingerprint
-	if len(v.seen.Change)+len(w.Writebacks) > 0 {
+	if old := w.Seen; old != nil && !g.rebuilt && len(w.Writebacks) == 0 && old.Fingerprint == v.fingerprint && slices.Equal(old.Change, v.seen.Change) {
+		baseFingerprint = old.Base.Fingerprint
+	} else if len(v.seen.Change)+len(w.Writebacks) > 0 {
 		baseFingerprint = p.Repo.Fingerprint(base.Filter(func(f git.File) bool { return !slices.Contains(w.Writebacks, f.Path) }))
 	}
 	if v.uncertain = g.rebuilt && baseFingerprint != g.base.Fingerprint; !g.rebuilt {

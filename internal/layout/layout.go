@@ -39,14 +39,14 @@ func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 // Artefact reports whether name is what tools drop into a tree by themselves,
 // so that nobody is held to account for it.
 func Artefact(name string) bool {
-	base := path.Base(name)
+	base := name[strings.LastIndexByte(name, '/')+1:]
 	return slices.Contains([]string{".DS_Store", "Thumbs.db", ".coverage", "coverage.out", "cover.out"}, base) ||
 		strings.HasSuffix(base, ".pyc") ||
 		inFolder(name, "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".nyc_output")
 }
 
 func inFolder(name string, folders ...string) bool {
-	for part := range strings.SplitSeq(path.Dir(name), "/") {
+	for part := range strings.SplitSeq(name[:max(strings.LastIndexByte(name, '/'), 0)], "/") {
 		if slices.Contains(folders, part) {
 			return true
 		}

@@ -19,13 +19,13 @@ var (
 
 // span returns the block's place, including the line break that ends it.
 func (b Block) span(content string) (start, end int, found bool) {
-	end = strings.Index(content, b.End)
-	if end < 0 {
+	first := strings.Index(content, b.Begin)
+	if end = first + strings.Index(content[max(first, 0):], b.End); first < 0 || end < first {
 		return 0, 0, false
 	}
 	start = strings.LastIndex(content[:end], b.Begin)
 	rest := content[end+len(b.End):]
-	return start, len(content) - len(strings.TrimPrefix(strings.TrimPrefix(rest, "\r"), "\n")), start >= 0
+	return start, len(content) - len(strings.TrimPrefix(strings.TrimPrefix(rest, "\r"), "\n")), true
 }
 
 func newline(content string) string {

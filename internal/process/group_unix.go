@@ -4,6 +4,7 @@ package process
 
 import (
 	"bytes"
+	"crypto/rand"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,20 +12,32 @@ import (
 	"syscall"
 )
 
-// isolate gives the command a session of its own: one group to signal, and no
+// Shell finds sh.
+func Shell() (string, error) { return exec.LookPath("sh") }
+
+// group is a process group, and the processes that left it, known by a marker in their environment.
+type group struct {
+	leader int
+	marker string
+}
+
+// prepare gives the command a session of its own: one group to signal, and no
 // terminal at which it could wait for an answer.
-func isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+func (g *group) prepare(cmd *exec.Cmd) {
+	g.marker = "ZL_RUN=" + rand.Text()
+	cmd.Env, cmd.SysProcAttr = append(cmd.Env, g.marker), &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+}
 
-func terminate(leader *os.Process) error { return syscall.Kill(-leader.Pid, syscall.SIGTERM) }
+func (g *group) adopt(leader *os.Process) { g.leader = leader.Pid }
 
-func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
-
-// killMarked ends the processes that left the group, by the marker in their
-// environment. It finds none where there is no /proc.
-func killMarked(marker string) {
-	environments, _ := filepath.Glob("/proc/[0-9]*/environ")
+func (g *group) end(cutShort bool) {
+	if _ = syscall.Kill(-g.leader, syscall.SIGKILL); !cutShort {
+		return // after a normal end, what left the group is a build daemon that is meant to stay
+	}
+	environments, _ := filepath.Glob("/proc/[0-9]*/environ") // none where there is no /proc
 	for _, name := range environments {
-		if environment, err := os.ReadFile(name); err == nil && bytes.Contains(environment, []byte(marker)) {
+		if environment, err := os.ReadFile(name); err == nil && bytes.Contains(environment, []byte(g.marker)) {
 			if pid, err := strconv.Atoi(filepath.Base(filepath.Dir(name))); err == nil {
 				_ = syscall.Kill(pid, syscall.SIGKILL)
 			}

@@ -4,8 +4,6 @@ package process
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
 	"io"
 	"os/exec"
 	"time"
@@ -37,26 +35,30 @@ type Exit struct {
 func Run(ctx context.Context, job Job) (Exit, error) {
 	limited, cancel := context.WithTimeout(ctx, job.Limit)
 	defer cancel()
-	marker := "ZL_RUN=" + rand.Text()
-	cmd := exec.CommandContext(limited, "sh", "-c", job.Command)
+	sh, err := Shell()
+	if err != nil {
+		return Exit{}, ErrNoShell()
+	}
+	cmd := exec.CommandContext(limited, sh, "-c", job.Command)
+	cmd.Args[0] = "sh" // its messages begin with this
 	cmd.Dir, cmd.Stdout, cmd.Stderr = job.Dir, job.Stdout, job.Stderr
-	cmd.Env = append(job.Env, "PWD="+job.Dir, marker)
-	cmd.WaitDelay = grace
-	cmd.Cancel = func() error { return terminate(cmd.Process) }
-	isolate(cmd)
+	cmd.Env, cmd.WaitDelay = append(job.Env, "PWD="+job.Dir), grace
+	var started group
+	started.prepare(cmd)
+
 	start := time.Now()
-	if err := cmd.Start(); errors.Is(err, exec.ErrNotFound) {
-		return Exit{}, fault.Environment("shell_missing", "checks run in sh, which is not on PATH").Then("install a POSIX shell; on Windows, run zl from Git Bash")
-	} else if err != nil {
+	if err := cmd.Start(); err != nil {
 		return Exit{}, err
 	}
+	started.adopt(cmd.Process)
 	_ = cmd.Wait() // the exit code says it all
 	exit := Exit{Code: cmd.ProcessState.ExitCode(), Duration: time.Since(start), Interrupted: ctx.Err() != nil}
 	exit.TimedOut = !exit.Interrupted && limited.Err() != nil
-	killGroup(cmd.Process)
-	if exit.TimedOut || exit.Interrupted {
-		// After a normal end, what left the group is a build daemon that is meant to stay.
-		killMarked(marker)
-	}
+	started.end(exit.TimedOut || exit.Interrupted)
 	return exit, nil
+}
+
+// ErrNoShell is the refusal to run a command without sh.
+func ErrNoShell() error {
+	return fault.Environment("shell_missing", "checks run in sh, which is not on PATH").Then("install a POSIX shell; Git for Windows brings one")
 }

@@ -20,14 +20,14 @@ var goPatterns = sync.OnceValue(func() (p struct{ ignored, embed, word *regexp.R
 })
 
 func readGo(name string, source []byte, withSymbols bool) (o Outline) {
-	mode := parser.SkipObjectResolution
-	if !withSymbols {
-		mode |= parser.ImportsOnly
+	mode, parsed := parser.SkipObjectResolution|parser.ImportsOnly, source
+	if withSymbols {
+		mode, parsed = parser.SkipObjectResolution, withoutBodies(source)
 	}
 	positions := token.NewFileSet()
-	file, _ := parser.ParseFile(positions, name, source, mode) // a file with errors still gives what precedes them
+	file, _ := parser.ParseFile(positions, name, parsed, mode) // a file with errors still gives what precedes them
 	line := func(at token.Pos) int { return positions.PositionFor(at, false).Line }
-	header := source[:max(int(file.Package)-1, 0)]
+	header := parsed[:max(int(file.Package)-1, 0)]
 	o.Package = file.Name.Name
 	o.Alone = strings.ContainsAny(path.Base(name)[:1], "_.") || bytes.Contains(header, []byte("build ignore")) && goPatterns().ignored.Match(header)
 	for _, spec := range file.Imports {
@@ -67,6 +67,46 @@ func readGo(name string, source []byte, withSymbols bool) (o Outline) {
 		}
 	}
 	return o
+}
+
+// withoutBodies empties each outermost pair of braces but for its line breaks, which leaves the parser a tenth of the work.
+func withoutBodies(source []byte) []byte {
+	kept := make([]byte, 0, len(source)/4)
+	skip := func(from int, closer string) int {
+		if length := bytes.Index(source[from:], []byte(closer)); length >= 0 {
+			return from + length + len(closer) - 1
+		}
+		return len(source)
+	}
+	copied, depth := 0, 0
+	for i := 0; i < len(source); i++ {
+		switch c := source[i]; c {
+		case '`':
+			i = skip(i+1, "`")
+		case '"', '\'':
+			for i++; i < len(source) && source[i] != c && source[i] != '\n'; i++ {
+				if source[i] == '\\' {
+					i++
+				}
+			}
+		case '/':
+			if bytes.HasPrefix(source[i:], []byte("//")) {
+				i = skip(i+2, "\n")
+			} else if bytes.HasPrefix(source[i:], []byte("/*")) {
+				i = skip(i+2, "*/")
+			}
+		case '{':
+			if depth++; depth == 1 {
+				kept, copied = append(kept, source[copied:i+1]...), i+1
+			}
+		case '}':
+			if depth == 1 {
+				kept, copied = append(kept, bytes.Repeat([]byte("\n"), bytes.Count(source[copied:i], []byte("\n")))...), i
+			}
+			depth = max(depth-1, 0)
+		}
+	}
+	return append(kept, source[copied:]...)
 }
 
 func receiver(fields *ast.FieldList) string {

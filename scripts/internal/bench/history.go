@@ -39,6 +39,10 @@ func history(f folder) {
 	}
 	judge := func(f folder) time.Duration { return f.run("", "zl", "completion-check").cpu }
 	measure("completion-check, none active", judge)
+	measure("completion-check, none active, without this checkout's notes", func(f folder) time.Duration {
+		f.sh("rm -f .planning/local/checkout.json")
+		return judge(f)
+	})
 	measure("workflow run", func(f folder) time.Duration {
 		defer f.sh("zl workflow abandon --source user-message --request stop")
 		return f.run("", "zl", "workflow", "run", "debug", "mend strings", "--intent", "fix", "--source", "user-message").cpu

@@ -42,7 +42,7 @@ func tree() command {
 			docsCommands(), traceCommands(), ragCommands(), answerCommands(), ambiguityCommands(), structureCommands(),
 			planCommands(), taskCommands(), memoryCommands(), graphCommands(), preflightCommand(), refreshCommands(),
 			policyCommands(), privacyCommands(), licenseCommands(),
-			codebaseCommands(), mapCommand(), modeCommands(), verifyCommand(), doctorCommand(), migrateCommand(), completionCommand(), aliasCommands(),
+			codebaseCommands(), mapCommand(), modeCommands(), verifyCommand(), doctorCommand(), migrateCommand(), completionCommand(), manualCommand(), aliasCommands(),
 		}}
 }
 

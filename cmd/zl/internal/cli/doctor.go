@@ -11,6 +11,7 @@ import (
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/govern"
+	"github.com/zl/zl/internal/process"
 	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/runtimepacks"
@@ -48,8 +49,8 @@ func runDoctor(in *invocation) error {
 	} else {
 		d.report("git", true, "%s", found)
 	}
-	if sh, err := exec.LookPath("sh"); err != nil {
-		d.fail("sh", fault.Environment("shell_missing", "checks run in sh, which is not on PATH").Then("install a POSIX shell"))
+	if sh, err := process.Shell(); err != nil {
+		d.fail("sh", process.ErrNoShell())
 	} else {
 		d.report("sh", true, "%s", sh)
 	}

@@ -58,7 +58,9 @@ func (c command) firstExample() string {
 	return c.example
 }
 
-func help(c command, path []string) string {
+func help(c command, path []string) string { return helpWith(c, path, c.allFlags()) }
+
+func helpWith(c command, path []string, flags []cli.Flag) string {
 	var b strings.Builder
 	w := tabwriter.NewWriter(&b, 0, 0, 3, ' ', 0)
 	fmt.Fprintf(w, "%s.\n", c.summary)
@@ -78,8 +80,10 @@ func help(c command, path []string) string {
 	for _, sub := range c.sub {
 		fmt.Fprintf(w, "  %s\t%s\n", sub.name, sub.summary)
 	}
-	fmt.Fprint(w, "\nFlags:\n")
-	for _, flag := range c.allFlags() {
+	if len(flags) > 0 {
+		fmt.Fprint(w, "\nFlags:\n")
+	}
+	for _, flag := range flags {
 		spelling, usage := flagUsage(flag)
 		fmt.Fprintf(w, "  %s\t%s\n", spelling, usage)
 	}

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -24,6 +25,7 @@ import (
 
 // Main runs zl and returns its exit code.
 func Main(argv []string, stdin, stdout, stderr *os.File) int {
+	deferFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	args := argv[1:]
@@ -32,6 +34,12 @@ func Main(argv []string, stdin, stdout, stderr *os.File) int {
 	}
 	out := newOutput(stdout, stderr, args)
 	return out.finish(dispatch(ctx, args, &invocation{output: out, stdin: stdin}))
+}
+
+// deferFirstCollection lets the heap reach 32 MiB, which most commands never do, before the collector runs as usual.
+func deferFirstCollection() {
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 func dispatch(ctx context.Context, args []string, in *invocation) (err error) {

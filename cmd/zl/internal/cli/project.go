@@ -84,7 +84,9 @@ func verifyCommand() command {
 			in.say("warn %s is not ignored", planning.LocalDir)
 			return in.failed(fault.Failed("not_ignored", "git does not ignore %s", planning.LocalDir).Then("add /local/ to %s/.gitignore", planning.Dir))
 		}
-		in.say("ok settings")
+		if in.say("ok settings"); p.Settings.ProviderFile == planning.ConfigFile {
+			in.say("ok %s json", planning.ConfigFile)
+		}
 		return nil
 	})}
 }

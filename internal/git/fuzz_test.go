@@ -1,0 +1,24 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"testing"
+)
+
+func FuzzIndex(f *testing.F) {
+	entry := func(name string) []byte {
+		fixed := append(binary.BigEndian.AppendUint16(make([]byte, 60), uint16(len(name))), name...)
+		return append(fixed, make([]byte, 8-len(fixed)%8)...)
+	}
+	f.Add(uint8(1), append(entry("z"), make([]byte, 20)...))
+	f.Add(uint8(0), append([]byte("TREE\x00\x00\x00\x01x"), make([]byte, 20)...))
+	f.Fuzz(func(t *testing.T, more uint8, tail []byte) {
+		index := binary.BigEndian.AppendUint32([]byte("DIRC\x00\x00\x00\x03"), crowd+uint32(more))
+		index = append(append(index, bytes.Repeat(entry("r/a"), crowd)...), tail...)
+		if slim := withoutFolder(bufio.NewReader(bytes.NewReader(index)), 20, "r/"); slim != nil && (binary.BigEndian.Uint32(slim[8:]) > uint32(more) || len(slim) > 12+len(tail)) {
+			t.Errorf("it kept too much: %q", slim)
+		}
+	})
+}
