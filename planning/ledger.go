@@ -201,7 +201,7 @@ func (l *Ledger) Save(view any) error {
 		return err
 	}
 	if l.isNew {
-		err = l.store.WriteFolder(l.dir, map[string][]byte{eventsFile: l.data, l.view: rendered})
+		err = l.store.writeFolder(l.dir, map[string][]byte{eventsFile: l.data, l.view: rendered})
 	} else if err = l.store.Write(l.path(), l.data); err == nil {
 		err = l.store.Write(path.Join(l.dir, l.view), rendered)
 	}

@@ -173,9 +173,9 @@ func (s *Store) Stream(name string, write func(io.Writer) error) error {
 	return nil
 }
 
-// WriteFolder creates a folder with all its files at once. It fails with
+// writeFolder creates a folder with all its files at once. It fails with
 // fs.ErrExist if the folder is there.
-func (s *Store) WriteFolder(name string, files map[string][]byte) error {
+func (s *Store) writeFolder(name string, files map[string][]byte) error {
 	parent, err := s.Folder(path.Dir(name))
 	if err != nil {
 		return err

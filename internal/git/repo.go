@@ -86,9 +86,6 @@ func (r *Repo) currentBranch(ctx context.Context) string {
 	return ""
 }
 
-// Format names the repository's object format: sha1 or sha256.
-func (r *Repo) Format() string { return r.format }
-
 // Version returns the version of the git program.
 func Version(ctx context.Context) (string, error) {
 	out, err := (&Repo{}).run(ctx, "version")

@@ -34,7 +34,7 @@ func (p *Project) record(ctx context.Context, id string, do act) (*Judgement, er
 }
 
 func (p *Project) recordOn(ctx context.Context, id string, worktree git.Worktree, do act) (j *Judgement, err error) {
-	err = p.Locked(ctx, func() error {
+	err = p.locked(ctx, func() error {
 		w, err := p.selectToChange(id)
 		if err != nil {
 			return err

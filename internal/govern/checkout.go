@@ -181,7 +181,7 @@ func (p *Project) point(ctx context.Context, w *workflow.Workflow) error {
 
 // Switch makes an unfinished workflow the active one.
 func (p *Project) Switch(ctx context.Context, id string) error {
-	return p.Locked(ctx, func() error {
+	return p.locked(ctx, func() error {
 		w, err := workflow.Open(p.Store, id)
 		if err != nil {
 			return err

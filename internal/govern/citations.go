@@ -23,8 +23,8 @@ const (
 	goldensFile   = planning.Dir + "/quality/rag-goldens.json"
 )
 
-// Pin cites a reference as it reads now.
-func (p *Project) Pin(r trace.Reference) (citation trace.Citation, err error) {
+// pin cites a reference as it reads now.
+func (p *Project) pin(r trace.Reference) (citation trace.Citation, err error) {
 	lines, err := p.ReadDocument(r.Path)
 	var quoted string
 	if err == nil {
@@ -40,7 +40,7 @@ func (p *Project) Pin(r trace.Reference) (citation trace.Citation, err error) {
 func (p *Project) pinSources(sources []string) (citations []trace.Citation, err error) {
 	for _, source := range sources {
 		if r, isDocument := trace.ParseReference(source); isDocument {
-			citation, err := p.Pin(r)
+			citation, err := p.pin(r)
 			if err != nil {
 				return nil, err
 			}
@@ -57,7 +57,7 @@ func (p *Project) pinProse(prose string) (citations []trace.Citation) {
 		if r.Line == 0 || !layout.Document(p.Settings.Policy, r.Path) || path.Dir(path.Dir(r.Path)) == planning.Dir+"/workflows" {
 			continue
 		}
-		if citation, err := p.Pin(r); err == nil {
+		if citation, err := p.pin(r); err == nil {
 			citations = append(citations, citation)
 		} else {
 			p.Notify(err.Error())
@@ -66,9 +66,9 @@ func (p *Project) pinProse(prose string) (citations []trace.Citation) {
 	return citations
 }
 
-// Standings says what has become of citations. It reads the documents themselves,
+// standings says what has become of citations. It reads the documents themselves,
 // never the index. Text is also looked for in the files that are new.
-func (p *Project) Standings(ctx context.Context, citations []trace.Citation, added []string, base string) []trace.Standing {
+func (p *Project) standings(ctx context.Context, citations []trace.Citation, added []string, base string) []trace.Standing {
 	standings := []trace.Standing{}
 	for _, c := range citations {
 		s := trace.Standing{Citation: c, Now: trace.Reference{Path: c.Path}}
@@ -119,7 +119,7 @@ type SavedCitations struct {
 func (p *Project) SaveCitations(matches []search.Match) error {
 	saved := SavedCitations{Version: localVersion}
 	for _, m := range matches {
-		citation, err := p.Pin(trace.Reference{Path: m.Path, Line: m.Number})
+		citation, err := p.pin(trace.Reference{Path: m.Path, Line: m.Number})
 		if err != nil {
 			return err
 		}
@@ -142,7 +142,7 @@ func (p *Project) AuditCitations(ctx context.Context, orLatest bool) ([]trace.St
 	if w != nil {
 		saved.Citations = append(saved.Citations, w.Citations()...)
 	}
-	return p.Standings(ctx, saved.Citations, nil, p.Repo.Head), err
+	return p.standings(ctx, saved.Citations, nil, p.Repo.Head), err
 }
 
 func (p *Project) goldens() (trace.Goldens, error) {
@@ -165,7 +165,7 @@ func (p *Project) goldens() (trace.Goldens, error) {
 // AddGolden stores a golden, in place of one with the same id.
 func (p *Project) AddGolden(ctx context.Context, golden trace.Golden) error {
 	if r, valid := trace.ParseReference(golden.Citation); valid {
-		citation, err := p.Pin(r)
+		citation, err := p.pin(r)
 		if err != nil {
 			return err
 		}
@@ -173,7 +173,7 @@ func (p *Project) AddGolden(ctx context.Context, golden trace.Golden) error {
 	} else if golden.Citation != "" {
 		return fault.Usage("--citation %q is not a document with an optional :line", golden.Citation)
 	}
-	return p.Locked(ctx, func() error {
+	return p.locked(ctx, func() error {
 		goldens, err := p.goldens()
 		if err != nil {
 			return err
@@ -192,7 +192,7 @@ func (p *Project) RunGoldens(ctx context.Context) (results []trace.GoldenResult,
 	if err != nil || len(goldens.Cases) == 0 {
 		return nil, err
 	}
-	err = p.Indexed(ctx, false, func(index *search.Index, _ []search.Document) error {
+	err = p.indexed(ctx, false, func(index *search.Index, _ []search.Document) error {
 		for _, golden := range goldens.Cases {
 			matches, err := index.Query(ctx, golden.Question, GoldenHits)
 			if err != nil {

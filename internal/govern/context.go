@@ -182,7 +182,7 @@ func (p *Project) stepsFor(w *workflow.State) (steps []string, instructions stri
 func (p *Project) stateLines(s situation) []string {
 	w, j := s.work, s.judged
 	if w == nil {
-		if granted, _ := p.GrantStep(); granted != nil { // zl next reports a grant that cannot be read
+		if granted, _ := p.grantStep(); granted != nil { // zl next reports a grant that cannot be read
 			return []string{"Unattended work: " + granted.Reason + ".", "Next: " + granted.Command}
 		}
 		return []string{`No workflow is active. When the user asks for work, start one with its zl skill, or: zl debug "THEIR WORDS" --source user-message`}
@@ -242,7 +242,7 @@ func (p *Project) passages(ctx context.Context, request string, topic search.Top
 	if request == "" || len(p.DocumentRoots()) == 0 {
 		return nil
 	}
-	err := p.Indexed(ctx, true, func(index *search.Index, _ []search.Document) error {
+	err := p.indexed(ctx, true, func(index *search.Index, _ []search.Document) error {
 		matches, err := index.Query(ctx, request, 3)
 		for _, match := range matches {
 			if match.Text = match.Passage; len(quoted) == 0 || topic.Touches(match.Passage) {

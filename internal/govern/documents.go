@@ -84,8 +84,8 @@ func (p *Project) ReadDocument(name string) ([]document.Line, error) {
 	return p.reader().Read(name, data)
 }
 
-// Indexed brings the index up to date and hands it to use. A light update fails with search.ErrTooMuch rather than take long.
-func (p *Project) Indexed(ctx context.Context, light bool, use func(*search.Index, []search.Document) error) error {
+// indexed brings the index up to date and hands it to use. A light update fails with search.ErrTooMuch rather than take long.
+func (p *Project) indexed(ctx context.Context, light bool, use func(*search.Index, []search.Document) error) error {
 	told := time.Now()
 	return p.withIndex(ctx, "documents", planning.LocalDir, search.Sync{Paths: p.Documents(), Reader: p.reader(), Light: light, Progress: func(done, total int) {
 		if time.Since(told) > 2*time.Second {
@@ -123,7 +123,7 @@ func (p *Project) Search(ctx context.Context, query string, limit int) (matches 
 	if len(p.DocumentRoots()) == 0 {
 		return nil, errNoDocuments()
 	}
-	err = p.Indexed(ctx, false, func(index *search.Index, documents []search.Document) error {
+	err = p.indexed(ctx, false, func(index *search.Index, documents []search.Document) error {
 		if unread := slices.IndexFunc(documents, func(d search.Document) bool { return d.Problem != "" }); unread >= 0 {
 			p.Notify("not searched: " + documents[unread].Path + ": " + documents[unread].Problem + "; zl docs status lists all such files")
 		} else if len(documents) == 0 {

@@ -40,7 +40,7 @@ func (p *Project) refreshState() refreshState {
 }
 
 func (p *Project) editRefreshState(ctx context.Context, edit func(*refreshState) error) error {
-	return p.Locked(context.WithoutCancel(ctx), func() error {
+	return p.locked(context.WithoutCancel(ctx), func() error {
 		state := p.refreshState()
 		if err := edit(&state); err != nil {
 			return err
@@ -60,12 +60,12 @@ func (p *Project) markFailed(ctx context.Context, which func(*refreshState) *mad
 
 // The statuses of an index or a map.
 const (
-	NotNeeded       = "optional-missing"
+	notNeeded       = "optional-missing"
 	Missing         = "missing"
 	Untracked       = "untracked"
 	StaleRelated    = "stale-related"
-	BehindUnrelated = "behind-unrelated"
-	Fresh           = "fresh"
+	behindUnrelated = "behind-unrelated"
+	fresh           = "fresh"
 )
 
 // Freshness says whether the documents' index ("rag") or the code map ("graph") matches the content that it was made from.
@@ -84,7 +84,7 @@ type Freshness struct {
 
 // OK reports whether there is nothing to refresh.
 func (f Freshness) OK() bool {
-	return f.Status == Fresh || f.Status == BehindUnrelated || f.Status == NotNeeded
+	return f.Status == fresh || f.Status == behindUnrelated || f.Status == notNeeded
 }
 
 // Command is what refreshes it.
@@ -106,7 +106,7 @@ func (f Freshness) compare(last *made, present git.Tree) Freshness {
 	case len(f.Relevant) > 0:
 		return f.is(StaleRelated, "Changed since it was made: "+text.Some(f.Relevant)+".")
 	}
-	return f.is(Fresh, "It matches the files that it is made from.")
+	return f.is(fresh, "It matches the files that it is made from.")
 }
 
 func isCode(f git.File) bool { return layout.Language(f.Path) != "" }
@@ -151,7 +151,7 @@ func (p *Project) DocumentFreshness(ctx context.Context) (Freshness, error) {
 		var inventory Inventory
 		_ = p.readLocal(InventoryFile, &inventory) // a damaged one is as good as none
 		if inventory.Version == 0 {
-			return f.is(NotNeeded, "The built-in search updates itself."), nil
+			return f.is(notNeeded, "The built-in search updates itself."), nil
 		}
 		last = &made{}
 		for _, d := range inventory.Documents {
@@ -161,7 +161,7 @@ func (p *Project) DocumentFreshness(ctx context.Context) (Freshness, error) {
 	present, err := p.documentContents(ctx)
 	switch {
 	case last == nil && len(present) == 0:
-		return f.is(NotNeeded, "The project has no documents."), err
+		return f.is(notNeeded, "The project has no documents."), err
 	case last == nil && !p.Store.Exists(p.Settings.Policy.Providers.Workspace+"/output"):
 		return f.is(Missing, "The provider has made no index."), err
 	}
@@ -170,7 +170,7 @@ func (p *Project) DocumentFreshness(ctx context.Context) (Freshness, error) {
 
 // documentContents lists the documents with their digests, which the search index keeps.
 func (p *Project) documentContents(ctx context.Context) (contents git.Tree, err error) {
-	err = p.Indexed(ctx, false, func(_ *search.Index, documents []search.Document) error {
+	err = p.indexed(ctx, false, func(_ *search.Index, documents []search.Document) error {
 		for _, d := range documents {
 			contents = append(contents, git.File{Path: d.Path, Blob: git.Blob(d.SHA256)})
 		}
@@ -189,8 +189,8 @@ func (p *Project) withHistory(ctx context.Context, f Freshness, related func(git
 	slices.Sort(touched)
 	f.CommitsBehind = len(commits)
 	f.Unrelated = len(slices.DeleteFunc(slices.Compact(touched), func(name string) bool { return !layout.Content(name) || related(git.File{Path: name}) }))
-	if f.Status == Fresh && f.Unrelated > 0 {
-		f.Status = BehindUnrelated
+	if f.Status == fresh && f.Unrelated > 0 {
+		f.Status = behindUnrelated
 	}
 	return f
 }

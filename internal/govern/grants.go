@@ -38,7 +38,7 @@ func (p *Project) Authorize(ctx context.Context, request GrantRequest) (grant *w
 	if err = cmp.Or(err, sufficient(g.Consent, about, p.Settings.Policy.Consent.Minimum)); err != nil {
 		return nil, err
 	}
-	err = p.Locked(ctx, func() error {
+	err = p.locked(ctx, func() error {
 		if grant, err = workflow.CreateGrant(p.Store, id, g, now()); err != nil {
 			return err
 		}
@@ -143,7 +143,7 @@ func (p *Project) Revoke(ctx context.Context, id, reason string) (grant *workflo
 	if _, err := p.Grant(id); err != nil {
 		return nil, err
 	}
-	err = p.Locked(ctx, func() error {
+	err = p.locked(ctx, func() error {
 		if grant, err = p.Grant(id); err != nil {
 			return err
 		}
@@ -171,7 +171,7 @@ func (p *Project) Allow(ctx context.Context, id, permission string, word Word) (
 	if err = cmp.Or(err, sufficient(consent, about, p.Settings.Policy.Consent.Minimum)); err != nil {
 		return "", err
 	}
-	err = p.Locked(ctx, func() error {
+	err = p.locked(ctx, func() error {
 		standing, err := p.standing("")
 		grant := cmp.Or(standing.grant, standing.lapsed)
 		if err != nil || grant == nil {

@@ -53,7 +53,7 @@ func (p *Project) CompareDocuments(ctx context.Context, save bool) (DocumentChan
 	if err != nil {
 		return change, err
 	}
-	err = p.Indexed(ctx, false, func(_ *search.Index, documents []search.Document) error {
+	err = p.indexed(ctx, false, func(_ *search.Index, documents []search.Document) error {
 		var last Inventory
 		if err := p.readLocal(InventoryFile, &last); err != nil {
 			return err

@@ -270,7 +270,7 @@ func (p *Project) gatherRecord(ctx context.Context, j *Judgement) error {
 		return err
 	}
 	if !w.Ended() {
-		f.Disputed = p.MemoryContradictions()
+		f.Disputed = p.memoryContradictions()
 	}
 	err = p.gatherGrant(ctx, f)
 	j.Tasks = p.tasksOf(&w.State, f.Grant, "")

@@ -67,8 +67,8 @@ func (p *Project) Memories() (memory.Set, error) {
 	return append(memory.Set{}, set...), cmp.Or(p.Store.Prepare(), p.Store.Write(memory.IndexFile, set.Index()))
 }
 
-// MemoryContradictions parses the memories only if one of them could hold a contradiction.
-func (p *Project) MemoryContradictions() []string {
+// memoryContradictions parses the memories only if one of them could hold a contradiction.
+func (p *Project) memoryContradictions() []string {
 	if !slices.ContainsFunc(p.memoryFiles(), func(name string) bool { return strings.Contains(p.ReadText(name), memory.Contradicts) }) {
 		return nil
 	}
@@ -114,7 +114,7 @@ func (p *Project) markOutdated(ctx context.Context, files git.Tree, memories mem
 				m.Outdated = append(m.Outdated, pattern)
 			}
 		}
-		for _, standing := range p.Standings(ctx, m.Citations, nil, p.Repo.Head) {
+		for _, standing := range p.standings(ctx, m.Citations, nil, p.Repo.Head) {
 			if standing.Problem != "" {
 				m.Outdated = append(m.Outdated, standing.String())
 			}
@@ -138,7 +138,7 @@ func (p *Project) restOn(ctx context.Context, e *memory.Editor, paths []string, 
 	}
 	var citations []trace.Citation
 	for _, source := range sources {
-		citation, err := p.Pin(source)
+		citation, err := p.pin(source)
 		if err != nil {
 			return err
 		}
@@ -209,7 +209,7 @@ func (p *Project) Remember(ctx context.Context, lesson Lesson) (*memory.Memory, 
 
 // changeMemory writes the file that change returns, under the write lock, and returns that memory as it then stands.
 func (p *Project) changeMemory(ctx context.Context, change func(memory.Set) (file string, content *memory.Editor, err error)) (changed *memory.Memory, err error) {
-	err = p.Locked(ctx, func() error {
+	err = p.locked(ctx, func() error {
 		set, problems := p.readMemories()
 		file, content, err := change(set)
 		if err != nil && len(problems) > 0 {
@@ -252,7 +252,7 @@ func (p *Project) Forget(ctx context.Context, id string, forgotten bool) (*memor
 func (p *Project) Confirm(ctx context.Context, id string) (*memory.Memory, error) {
 	return p.editMemory(ctx, id, func(_ memory.Set, m *memory.Memory, e *memory.Editor) error {
 		var sources []trace.Reference
-		for _, standing := range p.Standings(ctx, m.Citations, nil, p.Repo.Head) {
+		for _, standing := range p.standings(ctx, m.Citations, nil, p.Repo.Head) {
 			at := standing.Reference
 			if moved := standing.Now.Line - at.Line; at.Line > 0 && standing.Now.Line > 0 {
 				if at.Line += moved; at.EndLine > 0 {

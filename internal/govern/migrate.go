@@ -54,7 +54,7 @@ func (p *Project) Migrate(ctx context.Context, dryRun bool) ([]MigrationStep, er
 	if err := m.plan(ctx); err != nil || dryRun || len(m.steps) == 0 {
 		return m.steps, err
 	}
-	err = p.Locked(ctx, func() error {
+	err = p.locked(ctx, func() error {
 		if err := cmp.Or(p.load(), m.plan(ctx)); err != nil { // another process may have been first
 			return err
 		}

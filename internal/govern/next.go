@@ -39,7 +39,7 @@ func (p *Project) Next(ctx context.Context) ([]Step, error) {
 	case len(p.Settings.Policy.Checks) == 0:
 		steps = append(steps, Step{"declare checks.test.run in " + planning.ManifestFile, "no change of code can be proven without a check"})
 	}
-	if step, err := p.GrantStep(); step != nil {
+	if step, err := p.grantStep(); step != nil {
 		return append(steps, *step), nil
 	} else if err != nil {
 		return nil, err
@@ -48,8 +48,8 @@ func (p *Project) Next(ctx context.Context) ([]Step, error) {
 		Step{"zl check", "judge the uncommitted change without a workflow"}), nil
 }
 
-// GrantStep returns what this checkout's live grant calls for between workflows, or nil if there is none.
-func (p *Project) GrantStep() (*Step, error) {
+// grantStep returns what this checkout's live grant calls for between workflows, or nil if there is none.
+func (p *Project) grantStep() (*Step, error) {
 	grant, err := p.binding(nil)
 	if grant == nil {
 		return nil, err

@@ -162,7 +162,7 @@ func (p *Project) SetOfflineLock(ctx context.Context, on bool, word Word) (err e
 			return err
 		}
 	}
-	if err := p.Locked(ctx, func() error { return p.Store.SetOfflineLock(on) }); err != nil {
+	if err := p.locked(ctx, func() error { return p.Store.SetOfflineLock(on) }); err != nil {
 		return err
 	}
 	p.Settings, err = p.Store.Settings()
@@ -203,5 +203,5 @@ func (p *Project) LockPolicy(ctx context.Context, word Word) (lock policy.Lock, 
 	} else if old, _ := policy.ReadLock(p.Read); old != nil && old.SnapshotHash == lock.SnapshotHash {
 		return *old, nil, nil
 	}
-	return lock, nil, p.Locked(ctx, func() error { return p.Store.WriteJSON(policy.LockFile, lock) })
+	return lock, nil, p.locked(ctx, func() error { return p.Store.WriteJSON(policy.LockFile, lock) })
 }

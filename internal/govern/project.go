@@ -190,8 +190,8 @@ func (p *Project) policyAt(ctx context.Context, commit string) (policy.Baseline,
 	return baseline, true, err
 }
 
-// Locked runs change while holding the lock on this checkout's records.
-func (p *Project) Locked(ctx context.Context, change func() error) error {
+// locked runs change while holding the lock on this checkout's records.
+func (p *Project) locked(ctx context.Context, change func() error) error {
 	unlock, err := p.Store.Lock(ctx, "write", nil)
 	if err != nil {
 		return err

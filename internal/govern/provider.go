@@ -92,7 +92,7 @@ func (p *Project) InitLocalRAG(ctx context.Context, local *graphrag.Local, force
 		p.Notify("kept " + name + "; --force replaces it")
 	}
 	if err == nil {
-		err = p.Locked(ctx, func() error { return p.Store.SetLocalRAG(local.Commands()) })
+		err = p.locked(ctx, func() error { return p.Store.SetLocalRAG(local.Commands()) })
 	}
 	if err == nil {
 		p.Settings, err = p.Store.Settings()

@@ -203,7 +203,7 @@ func (p *Project) reviewRange(ctx context.Context, options ReviewOptions) (*Revi
 	for _, w := range r.Workflows {
 		cited := slices.DeleteFunc(slices.Clone(w.Facts.Workflow.Citations()), func(c trace.Citation) bool { return !slices.Contains(r.Ungoverned, c.Path) })
 		if w.Facts.Workflow.Status == workflow.Complete {
-			r.Whole.Citations = append(r.Whole.Citations, p.Standings(ctx, cited, r.Ungoverned, fork)...)
+			r.Whole.Citations = append(r.Whole.Citations, p.standings(ctx, cited, r.Ungoverned, fork)...)
 		}
 	}
 	r.Whole.Waivers, r.Lapsed = p.standingWaivers(ctx, reviewed, r.Ungoverned)

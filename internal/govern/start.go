@@ -49,7 +49,7 @@ func (p *Project) Start(ctx context.Context, request Request) (j *Judgement, wri
 	if err != nil {
 		return nil, nil, err
 	}
-	err = p.Locked(ctx, func() error {
+	err = p.locked(ctx, func() error {
 		if err := p.place(ctx, start, request.Base, worktree); err != nil {
 			return err
 		}

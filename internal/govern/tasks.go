@@ -139,7 +139,7 @@ func (p *Project) Claim(ctx context.Context, id, task, agent string, length time
 	if _, err := p.selectToChange(id); err != nil {
 		return s, err
 	}
-	err = p.Locked(ctx, func() (err error) {
+	err = p.locked(ctx, func() (err error) {
 		var w *workflow.Workflow
 		if w, s, err = p.openTask(id, task, agent); err != nil {
 			return err

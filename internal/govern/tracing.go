@@ -115,8 +115,8 @@ func fits(name string, parts []string) bool {
 	return strings.Join(parts, "") != "" && strings.HasPrefix(name, parts[0]) && regexp.MustCompile("^"+strings.Join(quoted, ".*")+"$").MatchString(name)
 }
 
-// LastMatrix returns the matrix that was built last, which is empty if there is none.
-func (p *Project) LastMatrix() (m trace.Matrix) {
+// lastMatrix returns the matrix that was built last, which is empty if there is none.
+func (p *Project) lastMatrix() (m trace.Matrix) {
 	if data, err := p.Store.Read(MatrixFile); err != nil || json.Unmarshal(data, &m) != nil || m.Version != localVersion {
 		return trace.Matrix{}
 	}
@@ -156,7 +156,7 @@ func (p *Project) Trace(ctx context.Context, confirmed []string) (trace.Matrix, 
 	if err != nil {
 		return trace.Matrix{}, err
 	}
-	return trace.Build(trace.Sources{Requirements: requirements, Links: p.links(p.Settings.Policy, requirements, j.view.files), Previous: p.LastMatrix(), Confirmed: confirmed,
+	return trace.Build(trace.Sources{Requirements: requirements, Links: p.links(p.Settings.Policy, requirements, j.view.files), Previous: p.lastMatrix(), Confirmed: confirmed,
 		Passed: passedIn(j.Facts.Checks, p.Store.Path(planning.LocalDir), filepath.Join(temp, planning.LocalDir)), Digest: testsDigest(j.view.files)}), nil
 }
 
@@ -219,7 +219,7 @@ func (p *Project) gatherDocuments(ctx context.Context, j *Judgement) error {
 	}
 	settled := w.Ended() && p.asRecorded
 	if !settled {
-		f.Citations = p.Standings(ctx, w.Citations(), added, w.Base.Commit)
+		f.Citations = p.standings(ctx, w.Citations(), added, w.Base.Commit)
 	}
 	f.Rewritten = map[string]bool{}
 	for name, traced := range w.Traces {

@@ -66,7 +66,7 @@ print("\n".join(os.path.realpath(r) for r in roots if r))
 // path, wherever an editable install outside the project points into that tree.
 func ShadowEditable(ctx context.Context, env Env, command, root, top, replayTop string) Env {
 	interpreter := "python3"
-	for _, step := range Expand(root, command) {
+	for _, step := range expandScripts(root, command) {
 		if program := shell.Program(step.Args[0]); strings.HasPrefix(program, "python") {
 			interpreter = step.Args[0]
 		} else if found, err := exec.LookPath(step.Args[0]); program == "pytest" && err == nil {

@@ -73,7 +73,7 @@ func Prepare(check planning.Check, command string, place Place) (Plan, error) {
 		if own := junitFlag(calls); own != "" {
 			plan.Command, plan.GlobDir, plan.Glob = command, filepath.Join(place.Dir, workingDir(calls)), own
 		}
-	case wants(report.JUnit) && runsNodeTest(Expand(place.Dir, command)):
+	case wants(report.JUnit) && runsNodeTest(expandScripts(place.Dir, command)):
 		inScratch()
 		return plan, plan.addNodeReporter(place)
 	case wants(report.JUnit) && slices.ContainsFunc(calls, isMavenTest):
@@ -110,8 +110,8 @@ type Step struct {
 	Args []string
 }
 
-// Expand lists the programs that command runs, looking into package.json scripts.
-func Expand(root, command string) []Step { return expand(root, ".", command, 0) }
+// expandScripts lists the programs that command runs, looking into package.json scripts.
+func expandScripts(root, command string) []Step { return expand(root, ".", command, 0) }
 
 func expand(root, dir, command string, depth int) []Step {
 	calls, _ := shell.Calls(command)
@@ -135,7 +135,7 @@ func expand(root, dir, command string, depth int) []Step {
 // They are harness as much as a Makefile is.
 func Scripts(root, command string) []string {
 	var scripts []string
-	for _, step := range Expand(root, command) {
+	for _, step := range expandScripts(root, command) {
 		script := step.Args[0]
 		operands := slices.DeleteFunc(slices.Clone(step.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })
 		switch program := shell.Program(script); {
