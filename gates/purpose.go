@@ -6,7 +6,7 @@ func Purpose(id string) string {
 		"context":            "The work was started as a workflow, and is not left unfinished.",
 		"codebase":           "The code base was surveyed.",
 		"docs":               "The documents that the work cites still say what they said.",
-		"graph":              "The change's impact is on record.",
+		"graph":              "The change's impact is on record, from a current code map.",
 		"privacy":            "No provider is set to reach outside without leave.",
 		"interaction-policy": "The settings agree about how much an agent may do unasked.",
 		"authorization":      "The user asked for this work, or a grant covers it.",

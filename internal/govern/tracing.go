@@ -93,6 +93,13 @@ func passedIn(checks []gates.Check, homes ...string) func(trace.Link) (trace.Pro
 			}
 		}
 		id := regexp.MustCompile(regexp.QuoteMeta(path.Base(link.Requirement)) + `(?:\D|$)`)
+		if link.Test == link.Path && candidates == nil { // a script that declares no test may still report one under the requirement's id
+			for _, name := range slices.Sorted(maps.Keys(byName)) {
+				if r := byName[name][0]; regexp.MustCompile(`(?:^|[^\w-])` + id.String()).MatchString(name) {
+					return trace.Proof{Test: r.ID, Check: r.run.Check, Run: r.run.ID}, true
+				}
+			}
+		}
 		for _, r := range candidates {
 			if slices.ContainsFunc(r.SkippedCases, id.MatchString) {
 				continue

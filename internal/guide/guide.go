@@ -58,7 +58,7 @@ func scenarios() []scenario {
 			[3]string{"An interface: decide how it looks and behaves", "界面设计: 先确定外观与行为", "画面設計: 見た目と動作を先に決める"}, []string{`zl ui-phase "REQUEST"`}},
 		{"review,impact,risk,branch,pull request,评审,审查,影响,风险,レビュー,影響,リスク",
 			[3]string{"A review: judge a change without touching it", "评审: 只评判改动，不做修改", "レビュー: 変更に手を加えずに判断する"},
-			[]string{`zl code-review "REQUEST"`, "zl check --base main"}},
+			[]string{`zl code-review "REQUEST"`, "zl check --base main", "zl graph impact"}},
 		{"unattended,overnight,autonomous,automatically,milestone,milestones,自动,里程碑,授权,自動,マイルストーン,無人",
 			[3]string{"Unattended work: bound it with a grant", "无人值守: 用授权限定范围", "無人での作業: 許可の範囲を先に決める"},
 			[]string{"zl workflow authorize --help", "zl workflow authorization-status"}},
