@@ -82,7 +82,7 @@ func (b Builder) link(entries []entry) *Graph {
 		}
 	}
 	l.linkGo(byLanguage["Go"])
-	l.linkScripts(slices.Concat(byLanguage["TypeScript"], byLanguage["JavaScript"]))
+	l.linkScripts(slices.Concat(byLanguage["TypeScript"], byLanguage["JavaScript"], byLanguage["Vue"], byLanguage["Svelte"]))
 	l.linkPython(byLanguage["Python"])
 	l.linkJava(byLanguage["Java"])
 	l.linkRust(byLanguage["Rust"])
@@ -99,6 +99,12 @@ func LeftOut(name string) string {
 	default:
 		return language
 	}
+}
+
+// Settings reports whether a file says how code is built or resolved. The map does not follow what a change to it affects.
+func Settings(name string) bool {
+	base := path.Base(name)
+	return slices.Contains([]string{"go.mod", "go.work", "package.json", "jsconfig.json", "pyproject.toml", "Cargo.toml", "pom.xml"}, base) || strings.HasPrefix(base, "tsconfig.")
 }
 
 // linker turns outlines into a graph.
@@ -160,6 +166,13 @@ func (l *linker) resolved(e *entry, imported outline.Import, targets ...string) 
 	}
 }
 
+// unreadable counts a settings file among the unresolved, as the imports that needed it may pass for outside ones.
+func (l *linker) unreadable(name string) {
+	if gap := (Unresolved{name, 1, "(this file cannot be parsed)"}); !slices.Contains(l.Unresolved, gap) {
+		l.Unresolved = append(l.Unresolved, gap)
+	}
+}
+
 func (l *linker) outside(e *entry, imported outline.Import, name string) {
 	if imported.Kind != outline.Mention {
 		l.link(l.file(e.Path), l.external(name), "imports")
@@ -198,7 +211,7 @@ func (l *linker) foldersWith(base string) (dirs []string) {
 	return dirs
 }
 
-// settings returns a project file's text. One that cannot be read says nothing, and the imports that needed it go unresolved.
+// settings returns a project file's text. One that cannot be read is empty.
 func (l *linker) settings(name string) []byte {
 	data, _ := l.read(git.File{Path: name, Blob: l.files.Get(name)}, largestSource)
 	return []byte(text.Decode(data))

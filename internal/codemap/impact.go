@@ -146,6 +146,9 @@ func (g *Graph) Match(term string) []string {
 			return n.Kind != packageKind && (label == term || n.Kind != fileKind && strings.HasSuffix(label, "."+term))
 		},
 		func(n Node) bool {
+			if path.Ext(term) != "" { // b.ts is not db.ts
+				return strings.HasSuffix(strings.ToLower("/"+n.File), "/"+lower)
+			}
 			return n.File != "" && (strings.Contains(strings.ToLower(n.File), lower) || strings.Contains(strings.ToLower(n.Label), lower))
 		},
 	} {

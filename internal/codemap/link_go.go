@@ -124,6 +124,9 @@ func (l *linker) goModules() map[string]*goModule {
 			file = &modfile.File{}
 		}
 		m := &goModule{dir: dir, path: modfile.ModulePath(data), sources: map[string]string{}, imports: map[string]int32{}}
+		if m.path == "" && len(data) > 0 { // an empty one only fences a folder off
+			l.unreadable(path.Join(dir, "go.mod"))
+		}
 		modules[dir], files[dir], inProject[m.path] = m, file, dir
 	}
 	workspaces := map[string]string{}

@@ -17,6 +17,8 @@ type rustModule struct {
 	root, parent *rustModule
 	// children are keyed by their path from this file, inline modules included.
 	children map[string]*rustModule
+	// within names the inline modules of its parent that it is declared in.
+	within []string
 	// dir is where the files of its children lie.
 	dir string
 }
@@ -60,19 +62,32 @@ func (l *linker) linkRust(entries []*entry) {
 
 // roots reads each Cargo.toml for its library and its other named targets.
 func (c crates) roots() (roots []string) {
+	aliases := map[string]string{}
 	for _, dir := range c.foldersWith("Cargo.toml") {
 		type target struct{ Name, Path string }
 		var manifest struct {
 			Package, Lib              target
 			Bin, Test, Example, Bench []target
+			Dependencies              map[string]any // a version, or a table
 		}
-		_ = toml.Unmarshal(c.settings(path.Join(dir, "Cargo.toml")), &manifest) // the usual places still hold
+		if toml.Unmarshal(c.settings(path.Join(dir, "Cargo.toml")), &manifest) != nil { // the usual places still hold
+			c.unreadable(path.Join(dir, "Cargo.toml"))
+		}
+		for name, dependency := range manifest.Dependencies {
+			table, _ := dependency.(map[string]any)
+			if original, renamed := table["package"].(string); renamed {
+				aliases[strings.ReplaceAll(name, "-", "_")] = strings.ReplaceAll(original, "-", "_")
+			}
+		}
 		library := path.Join(dir, cmp.Or(manifest.Lib.Path, "src/lib.rs"))
 		c.libraries[strings.ReplaceAll(cmp.Or(manifest.Lib.Name, manifest.Package.Name), "-", "_")] = library
 		roots = append(roots, library)
 		for _, t := range slices.Concat(manifest.Bin, manifest.Test, manifest.Example, manifest.Bench) {
 			roots = append(roots, path.Join(dir, t.Path))
 		}
+	}
+	for alias, original := range aliases {
+		c.libraries[alias] = cmp.Or(c.libraries[alias], c.libraries[original])
 	}
 	return roots
 }
@@ -97,6 +112,9 @@ func (c crates) place(m, parent *rustModule, ownsFolder bool) {
 		}
 		for _, file := range c.childFile(m, imported) {
 			m.children[strings.Join(name, "::")] = c.modules[file]
+			if child := c.modules[file]; child != nil && len(name) > 0 {
+				child.within = name[:len(name)-1]
+			}
 			c.place(c.modules[file], m, imported.Kind == outline.File || path.Base(file) == "mod.rs")
 		}
 	}
@@ -122,7 +140,7 @@ func (c crates) follow(m *rustModule, imported outline.Import) *rustModule {
 		case part == "super" && len(inline) > 0:
 			inline = inline[:len(inline)-1]
 		case part == "super":
-			m = m.parent
+			m, inline = m.parent, slices.Clone(m.within)
 		case child != nil:
 			m, inline = child, nil
 		case i == 0 && m.children[part] != nil: // brought into an inline module by "use super::*"

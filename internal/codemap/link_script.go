@@ -1,6 +1,7 @@
 package codemap
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
@@ -68,8 +69,11 @@ func (l *linker) linkScripts(entries []*entry) {
 
 // decode keeps the fields that fit, and lets comments and trailing commas pass.
 func (s scripts) decode(name string, into any) {
-	if data, err := hujson.Standardize(s.settings(name)); err == nil {
+	written := s.settings(name)
+	if data, err := hujson.Standardize(append(written, '\n')); err == nil {
 		_ = json.Unmarshal(data, into)
+	} else if len(bytes.TrimSpace(written)) > 0 {
+		s.unreadable(name)
 	}
 }
 

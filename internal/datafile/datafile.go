@@ -271,6 +271,9 @@ func (f *File) convertMapping(node *yaml.Node, keys []string) (any, error) {
 		if seen[key] {
 			return nil, f.at(pair[0].Line, fmt.Sprintf("the key %q is given twice", key))
 		}
+		if node.Style == yaml.FlowStyle && pair[1].Tag == "!!null" && pair[1].Value == "" {
+			return nil, f.at(pair[0].Line, fmt.Sprintf("%q stands alone; inside braces a comma ends a value, so write a list as [a, b] and put text in quotes", key))
+		}
 		if seen[key] = true; len(keys) == 0 {
 			f.keys = append(f.keys, key)
 		}

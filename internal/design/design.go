@@ -81,14 +81,15 @@ func mention(request, latin, other string) string {
 
 // Decide takes the first of these that speaks: the user, the manifest, the kind of screen, a design system, existing code, the kind of page.
 func Decide(f Facts) Decision {
-	keep := mention(f.Request, `(?:keep|preserve|match|follow) (?:the |our )?(?:existing|current|approved) (?:design|look|style)`, `(?:保持|沿用|保留)(?:现有|原有)的?(?:设计|风格)|既存の?デザインを(?:維持|踏襲)`)
-	anew := mention(f.Request, `redesign (?:\w+ ){0,4}from scratch|brand[- ]new (?:design|look)`, `全新的?(?:设计|风格)|デザインを一新`)
+	keep := mention(f.Request, `(?:keep|preserve|match|follow) (?:the |our )?(?:existing|current|approved) (?:\w+ )?(?:design|look|style)|(?:don't|do not|never) (?:change|touch) (?:the |our )?(?:\w+ )?(?:design|look|style)`, `(?:保持|沿用|保留)(?:现有|原有)的?(?:设计|风格)|既存の?デザインを(?:維持|踏襲)`)
+	anew := mention(f.Request, `(?:redesign (?:\w+ ){0,4}|start )from scratch|brand[- ]new (?:design|look)`, `全新的?(?:设计|风格)|デザインを一新`)
+	rework := mention(f.Request, `redesign|restyle`, `重新设计|改版|リデザイン|リニューアル`)
 	dense := mention(f.Request, `dashboard|admin|back[- ]?office|data[- ]dense|table[- ]heavy|multi[- ]step`, `仪表盘|管理后台|后台界面|数据密集|表格密集|多步骤|工作流界面|管理画面|ダッシュボード`)
 	drift := mention(f.Request, `inconsistent design|style drift`, `设计不统一|风格不统一|デザインが不統一`)
 	page, pageKind := publicPage(f.Request)
 	formal, existing := f.look()
 	d := Decision{Confidence: "high", Source: "evidence", Evidence: []string{}}
-	if said := cmp.Or(keep, anew, dense, drift, page); said != "" {
+	if said := cmp.Or(keep, anew, rework, dense, drift, page); said != "" {
 		d.Evidence = append(d.Evidence, "request: "+said)
 	}
 	d.Evidence = slices.Concat(d.Evidence, formal[:min(len(formal), 4)], existing[:min(len(existing), 3)])
@@ -103,6 +104,9 @@ func Decide(f Facts) Decision {
 		d.Mode, d.Source, d.Reason, d.Evidence = f.Configured, "manifest", "The manifest sets it.", append(d.Evidence, "manifest: frontend_design.strategy")
 	case dense != "":
 		d.Mode, d.Reason = system, "This is a working screen, where consistency and density matter most."
+	case len(formal) > 0 && rework != "":
+		d.Mode, d.Confidence, d.Reason, d.NeedsClarification = evolve, "low", "The request asks for a redesign, and the project has a design system.", true
+		d.Question = "Should the redesign stay within the design system, or replace it?"
 	case len(formal) > 0:
 		d.Mode, d.Reason = preserve, "The project has a design system or formal design documents."
 	case len(existing) > 0 && !f.NewProject || drift != "":

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -254,6 +255,9 @@ func (p *Project) RunGraphify(ctx context.Context, command string, limit time.Du
 	var data []byte
 	if err == nil {
 		result.Graph, data, err = p.ReadGraph("graphify-out/" + GraphData)
+	}
+	if err == nil && len(result.Graph.Files()) > 0 && !slices.ContainsFunc(result.Graph.Files(), func(name string) bool { return worktree.Files.Get(name) != "" }) {
+		p.Notify("none of the map's files is in this project, so it will show no impact")
 	}
 	if err != nil {
 		return result, cmp.Or(p.markFailed(ctx, func(state *refreshState) *made { return state.Graph }), err)

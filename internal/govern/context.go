@@ -113,7 +113,7 @@ func (p *Project) sections(ctx context.Context, s situation) []briefing.Section 
 		{Title: "Impact", Items: bullets(impact), Rank: rankRelevant, Rest: "zl graph impact"},
 		{Title: "Memories", Items: bullets(p.memoriesFor(ctx, s, topic)), Rank: rankRelevant, Rest: "zl memory search WORDS"},
 		{Title: "Background", Rank: rankBackground, Rest: planning.Dir, Items: bullets(slices.DeleteFunc([]string{planning.Dir + "/PROJECT.md", planning.Dir + "/STATE.md",
-			planning.Dir + "/codebase/STRUCTURE.md", memory.IndexFile}, func(name string) bool { return !p.Store.Exists(name) }))},
+			planning.Dir + "/codebase/STRUCTURE.md"}, func(name string) bool { return !p.Store.Exists(name) }))},
 	}
 }
 
@@ -260,7 +260,7 @@ func (p *Project) passages(ctx context.Context, request string, topic search.Top
 // memoriesFor returns the active memories on the topic, then those that rest on the paths.
 func (p *Project) memoriesFor(ctx context.Context, s situation, topic search.Topic) (lines []string) {
 	const most = 8
-	set, _ := p.readMemories() // zl memory list says which cannot be read
+	set, problems := p.readMemories()
 	active := set.Active()
 	var fitting memory.Set
 	if len(topic) > 0 {
@@ -278,7 +278,16 @@ func (p *Project) memoriesFor(ctx context.Context, s situation, topic search.Top
 	shown := fitting[:min(len(fitting), most)]
 	p.markOutdated(ctx, s.files, shown)
 	for _, m := range shown {
-		lines = append(lines, text.Markdown(m.Line(600)))
+		line := m.Line(600)
+		for _, other := range active {
+			if slices.Contains(m.Links[memory.Contradicts], other.ID) || slices.Contains(other.Links[memory.Contradicts], m.ID) {
+				line += " (contradicted by " + other.ID + "; ask the user)"
+			}
+		}
+		lines = append(lines, text.Markdown(line))
+	}
+	if len(problems) > 0 {
+		lines = append(lines, text.Count(len(problems), "file")+" of the memory cannot be read: `zl memory list`")
 	}
 	if len(fitting) > most {
 		lines = append(lines, fmt.Sprintf("%d more fit: `zl memory search WORDS`", len(fitting)-most))

@@ -2,12 +2,14 @@ package govern
 
 import (
 	"context"
+	"path"
 	"slices"
 
 	"github.com/zl/zl/internal/codemap"
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/layout"
+	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/workflow"
 )
@@ -18,6 +20,8 @@ type Impact struct {
 	Provider string
 	// Unmapped lists the source files among the changed whose dependents the map cannot know.
 	Unmapped []string
+	// Gaps is what the map lacks elsewhere.
+	Gaps codemap.Gaps
 }
 
 // Impact follows the dependents of what the terms name or, without terms, of the current change.
@@ -44,7 +48,7 @@ func (p *Project) Impact(ctx context.Context, terms []string) (*Impact, error) {
 			matched = graph.Match(term)
 		}
 		if len(matched) == 0 {
-			return nil, fault.Failed("no_match", "nothing on the code map matches %q", term).Then("zl graph query %s", text.Slug(term, 40))
+			return nil, fault.Failed("no_match", "nothing on the code map matches %q", term).Then("zl graph query %s", shell.Quote(path.Base(term)))
 		}
 		changed = append(changed, matched...)
 	}
@@ -56,7 +60,7 @@ func (p *Project) Impact(ctx context.Context, terms []string) (*Impact, error) {
 }
 
 func newImpact(graph *codemap.Graph, provider string, changed []string, change []git.Change) *Impact {
-	impact := &Impact{graph.Impact(changed), provider, []string{}}
+	impact := &Impact{graph.Impact(changed), provider, []string{}, graph.Gaps}
 	for _, name := range changed {
 		if provider == Builtin && codemap.LeftOut(name) != "" {
 			impact.Unmapped = append(impact.Unmapped, name)

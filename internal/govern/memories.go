@@ -259,7 +259,9 @@ func (p *Project) Confirm(ctx context.Context, id string) (*memory.Memory, error
 					at.EndLine += moved
 				}
 			}
-			sources = append(sources, at)
+			if sources = append(sources, at); standing.Problem != "" {
+				p.Notify(at.String() + " has changed, and the memory now rests on: " + text.Clip(text.Line(cmp.Or(standing.After, "whatever stands there; check it")), 200))
+			}
 		}
 		e.Set("confirmed", now().Format(time.DateOnly))
 		return p.restOn(ctx, e, m.Paths, sources)

@@ -27,16 +27,16 @@ type Plan []Task
 
 // Parse reads a plan. One in prose has no tasks. The front matter may stand below a title, as it does in a note.
 func Parse(name string, data []byte) (Plan, error) {
-	content := text.Decode(data)
+	content := strings.ReplaceAll(text.Decode(data), "\r", "\n")
 	if title := regexp.MustCompile(`\A\s*#.*\n`).FindString(content); title != "" {
 		content = strings.Repeat("\n", strings.Count(title, "\n")) + content[len(title):]
 	}
 	file, _, err := datafile.FrontMatter(name, []byte(content))
 	if err != nil || !file.Has("tasks") {
-		if !regexp.MustCompile(`(?im)^\s*tasks\s*:\s*(#.*\s*)*[-\[][\s{]*(id|title)\s*:`).MatchString(content) {
+		if !regexp.MustCompile(`(?im)^[\s\pZ]*tasks?[\s\pZ]*:[\s\pZ]*(#.*[\s\pZ]*)*[-\[][\s\pZ{]*(id|title)[\s\pZ]*:`).MatchString(content) {
 			return nil, nil
 		} else if err == nil {
-			err = file.Invalid(nil, "the list of tasks must be in the front matter")
+			err = file.Invalid(nil, "the list of tasks must be in the front matter, under the key tasks, and indented with plain spaces")
 		}
 		return nil, err
 	}

@@ -61,6 +61,19 @@ func TestAPrintedCycleIsOne(t *testing.T) {
 	})
 }
 
+func TestTasksThatCannotBeReadAreAnError(t *testing.T) {
+	for source, want := range map[string]string{
+		"---\ntasks: [{id: c, needs: a, b}]\n---\n": `"b" stands alone`,
+		"---\ntask:\n  - {id: a}\n---\n":            "under the key tasks",
+		"---\ntasks:\n\u00a0 - {id: a}\n---\n":      "plain spaces",
+		"Some prose.\n\ntasks:\n  - id: a\n":        "front matter",
+	} {
+		if _, err := Parse("PLAN.md", []byte(source)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: %v", source, err)
+		}
+	}
+}
+
 func TestProblems(t *testing.T) {
 	for tasks, want := range map[string]string{
 		"{id: a, files: src}, {id: b, files: [src/x.go]}":                         "could run together",

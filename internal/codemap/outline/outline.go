@@ -61,7 +61,7 @@ func Mapped(name string) bool {
 // Parsed reports whether tree-sitter is what outlines a language.
 func Parsed(language string) bool {
 	switch language {
-	case "TypeScript", "JavaScript", "Python", "Java", "Rust":
+	case "TypeScript", "JavaScript", "Vue", "Svelte", "Python", "Java", "Rust":
 		return true
 	}
 	return false

@@ -5,8 +5,10 @@ package outline
 import (
 	"iter"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unsafe"
 
@@ -38,7 +40,7 @@ func grammarFor(name string) (grammar unsafe.Pointer, read func(*syntax)) {
 	case "Rust":
 		return rust.Language(), (*syntax).rust
 	}
-	if strings.HasSuffix(strings.ToLower(path.Ext(name)), "ts") {
+	if strings.HasSuffix(strings.ToLower(path.Ext(name)), "ts") || isComponent(name) {
 		return typescript.LanguageTypescript(), (*syntax).script
 	}
 	return typescript.LanguageTSX(), (*syntax).script // it takes in JavaScript and JSX
@@ -52,6 +54,9 @@ func readTree(name string, source []byte) Outline {
 		panic(err) // the grammars are compiled in
 	}
 	s := syntax{source: text.Decode(source)}
+	if isComponent(name) {
+		s.source = scriptBlocks(s.source)
+	}
 	data := []byte(s.source)
 	// The binding copies each piece that it is given until the parse ends, so the pieces are kept small.
 	tree := parser.ParseWithOptions(func(at int, _ sitter.Point) []byte { return data[min(at, len(data)):min(at+4096, len(data))] }, nil, nil)
@@ -59,6 +64,22 @@ func readTree(name string, source []byte) Outline {
 	s.root = tree.RootNode()
 	read(&s)
 	return s.Outline
+}
+
+func isComponent(name string) bool {
+	return layout.Language(name) == "Vue" || layout.Language(name) == "Svelte"
+}
+
+var scriptBlock = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<script\b(?:"[^"]*"|[^>"])*>(.*?)</script>`) })
+
+// scriptBlocks keeps a component's scripts, each on the lines that it had.
+func scriptBlocks(component string) (scripts string) {
+	end := 0
+	for _, at := range scriptBlock().FindAllStringSubmatchIndex(component, -1) {
+		scripts += ";" + strings.Repeat("\n", strings.Count(component[end:at[2]], "\n")) + component[at[2]:at[3]]
+		end = at[3]
+	}
+	return scripts
 }
 
 // text copies, so that an outline does not keep its whole file in memory.

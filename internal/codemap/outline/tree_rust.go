@@ -15,7 +15,7 @@ import (
 var rustPatterns = sync.OnceValue(func() (p struct{ tail, file, test *regexp.Regexp }) {
 	p.tail = regexp.MustCompile(`^(::\w+)+`)
 	p.file = regexp.MustCompile(`^#\[\s*path\s*=\s*"([^"]+)"`)
-	p.test = regexp.MustCompile(`(?m)^\s*#\[(\w+::)*(test|rstest)\b`)
+	p.test = regexp.MustCompile(`(?m)^[^/"\n]*#\[(\w+::)*(test|rstest)\b`)
 	return p
 })
 

@@ -38,7 +38,7 @@ func evidenceCommands() command {
 func recordEvidence(in *invocation, p *govern.Project) error {
 	flag := in.flags.String
 	record := workflow.Recorded{Summary: cmp.Or(flag("summary"), in.words(), flag("request"), flag("command"), "evidence"), Type: cmp.Or(flag("type"), "verification"),
-		Command: flag("command"), Result: flag("result"), Sources: in.items("source"), Retracts: in.items("retract"), Risk: flag("risk"), Rollback: flag("rollback"), Followup: flag("followup")}
+		Command: flag("command"), Result: flag("result"), Sources: in.sources(p, in.items("source")), Retracts: in.items("retract"), Risk: flag("risk"), Rollback: flag("rollback"), Followup: flag("followup")}
 	for _, kind := range [][2]string{{"writeback", ""}, {"issue", "issues"}, {"debug", "debug"}, {"phase", "phases"}} {
 		targets, err := in.targets(p, kind[0], kind[1])
 		if err != nil {

@@ -296,6 +296,12 @@ func showImpact(in *invocation, p *govern.Project) error {
 	if len(report.Unmapped) > 0 {
 		in.say("not known: what depends on %s; the map lacks %s", text.Some(report.Unmapped), codemap.LeftOut(report.Unmapped[0]))
 	}
+	if settings := slices.DeleteFunc(slices.Clone(report.Changed), func(name string) bool { return !codemap.Settings(name) }); len(settings) > 0 {
+		in.say("not known: what the settings in %s affect", text.Some(settings))
+	}
+	if n := len(impact.Gaps.Unresolved); n > 0 {
+		in.say("not followed: %s; see zl graph status", text.Count(n, "unresolved import"))
+	}
 	if !p.Store.Exists(planning.Dir) {
 		return nil
 	}

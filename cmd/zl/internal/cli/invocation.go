@@ -136,6 +136,17 @@ func (in *invocation) path(p *govern.Project, typed string) (string, error) {
 	return p.Store.Inside(p.Store.Path(typed))
 }
 
+// sources lets a cited document, such as ../docs/a.md:3, be named from the current folder.
+func (in *invocation) sources(p *govern.Project, typed []string) []string {
+	for i, source := range typed {
+		file, _, _ := strings.Cut(source, ":")
+		if name, err := in.path(p, file); err == nil && name != "" && p.Store.Exists(name) {
+			typed[i] = name + source[len(file):]
+		}
+	}
+	return typed
+}
+
 func (in *invocation) wrote(p *govern.Project, names ...string) {
 	for _, name := range names {
 		in.say("write %s", p.Store.Path(name))

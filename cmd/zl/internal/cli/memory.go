@@ -70,7 +70,7 @@ func addMemory(in *invocation, p *govern.Project) (*memory.Memory, error) {
 	if err = cmp.Or(kindErr, err); err != nil {
 		return nil, err
 	}
-	return p.Remember(in.ctx, govern.Lesson{Kind: kind, Text: in.words(), Workflow: in.id(), Paths: paths, Sources: in.flags.StringSlice("source"), Supersedes: in.items("supersedes")})
+	return p.Remember(in.ctx, govern.Lesson{Kind: kind, Text: in.words(), Workflow: in.id(), Paths: paths, Sources: in.sources(p, in.flags.StringSlice("source")), Supersedes: in.items("supersedes")})
 }
 
 func linkMemories(in *invocation, p *govern.Project) (*memory.Memory, error) {
