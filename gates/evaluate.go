@@ -191,6 +191,11 @@ func settle(f *Facts, id string, o outcome) Gate {
 		return g
 	}
 	g.State, g.Next = Risk, o.next
+	// Nothing can be added to what Zhulong completed. Its checks can still be run, and a demand for stronger consent stands.
+	if f.Workflow != nil && f.Workflow.Claimed() && workflow.Asserted.Meets(f.minimum()) && !slices.Contains([]string{"verification", "integrity", "policy", "privacy", "docs"}, id) {
+		g.Detail, g.Next = "completed under Zhulong; "+g.Detail, ""
+		return g
+	}
 	level, customised := f.Policy.Gates[id]
 	if by := waive(f, &g); by != nil {
 		g.Detail = text.Line(fmt.Sprintf("waived by the user (%s): %s; %s", by.Consent.Strength, by.Reason, g.Detail))

@@ -160,7 +160,8 @@ func (r *Range) finished() outcome {
 	for _, w := range r.Workflows {
 		state := w.Facts.Workflow
 		carriedOn := slices.ContainsFunc(r.Workflows, func(heir Judged) bool { return heir.Facts.Workflow.Inherits == state.ID })
-		if !state.Ended() && !carriedOn {
+		// One that came from Zhulong and has not been taken up is no part of this branch's work.
+		if untouched := state.Migrated && state.Seen == nil; !state.Ended() && !carriedOn && !untouched {
 			first = cmp.Or(first, state.ID)
 			open = append(open, Finding{Path: state.Dir() + "/events.jsonl", Line: 1, Message: fmt.Sprintf("workflow %s is %s", state.ID, state.Status)})
 		}

@@ -63,7 +63,7 @@ func implementation(f *Facts) outcome {
 	case f.Effect() != workflow.ChangesCode:
 		return found(passed, "not required")
 	case f.Workflow != nil && f.Workflow.Claimed():
-		return found(remark, "not checked: Zhulong did not record the change")
+		return found(remark, "the change is not on record")
 	case len(f.Tasks.In(taskplan.Done)) < len(f.Tasks):
 		return openTasks(f)
 	case len(f.Change) == 0 && (f.Workflow != nil || f.Intent == workflow.Fix):

@@ -72,6 +72,8 @@ func ReadLock(read func(name string) ([]byte, error)) (*Lock, error) {
 	switch {
 	case lock.Version > lockVersion:
 		return nil, fault.Failed("newer_format", "%s was written by a newer zl (format %d)", LockFile, lock.Version).Then("upgrade zl")
+	case !file.Has("version") && file.Has("heavyRefreshExecuted"):
+		return nil, file.Invalid(nil, "this lock is Zhulong's").Then("zl migrate")
 	case lock.Version < lockVersion || err != nil:
 		return nil, file.Invalid(nil, "this is not a lock that zl wrote").Then(relock)
 	case lock.Snapshot.Hash() != lock.SnapshotHash:

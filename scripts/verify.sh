@@ -46,7 +46,7 @@ task_archive() {
 # It installs the last commit, through git and from outside the checkout.
 task_install() {
 	module=$(go list -m) commit=$(git rev-parse HEAD)
-	git init -q --bare "$work/zl.git"
+	git init -q -b main --bare "$work/zl.git"
 	git push -q --no-verify "$work/zl.git" HEAD:refs/heads/main
 	(cd "$work" && GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$work/zl.git.insteadOf" GIT_CONFIG_VALUE_0="https://$module" GIT_ALLOW_PROTOCOL=file \
 		GONOPROXY=$module GONOSUMDB=$module GOBIN=$work/installed go install "$module/cmd/zl@$commit")

@@ -75,6 +75,9 @@ func (p *Project) Check(ctx context.Context, options CheckOptions) (*Checked, er
 	case err != nil:
 		return nil, err
 	case w == nil:
+		for _, step := range p.unattached() {
+			p.Notify("judging without a workflow; " + step.Command + ": " + step.Reason)
+		}
 		return p.checkBare(ctx, options)
 	case options.Base != "" || options.Intent != "" && options.Intent != w.Intent:
 		return nil, fault.Failed("workflow_active", "workflow %s is active, and has its own base and intent", w.ID).Then("zl check")

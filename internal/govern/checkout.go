@@ -121,6 +121,18 @@ func (p *Project) Active() (*workflow.Workflow, error) {
 	return w, nil
 }
 
+// unattached returns the step that takes up this branch's latest workflow, if it is unfinished and came from another checkout.
+func (p *Project) unattached() []Step {
+	if c, _ := p.checkout(); c.Last != "" {
+		return nil
+	}
+	w, _ := p.openIfThere(workflow.Latest(p.Store)) // commands that need it say what is wrong with it
+	if w == nil || w.Ended() || w.Branch != p.Repo.Branch {
+		return nil
+	}
+	return []Step{{"zl workflow switch " + w.ID, "that workflow is unfinished, and not active in this checkout"}}
+}
+
 // Select returns the workflow with an id; without one, the active workflow, or else the latest.
 func (p *Project) Select(id string) (*workflow.Workflow, error) {
 	if id == "" {

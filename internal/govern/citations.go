@@ -12,6 +12,7 @@ import (
 	"github.com/zl/zl/internal/search"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/internal/trace"
+	"github.com/zl/zl/internal/zhulong"
 	"github.com/zl/zl/planning"
 )
 
@@ -164,6 +165,9 @@ func (p *Project) goldens() (trace.Goldens, error) {
 
 // AddGolden stores a golden, in place of one with the same id.
 func (p *Project) AddGolden(ctx context.Context, golden trace.Golden) error {
+	if p.AwaitsMigration() && p.Store.Exists(goldensFile) {
+		return zhulong.Refusal()
+	}
 	if r, valid := trace.ParseReference(golden.Citation); valid {
 		citation, err := p.pin(r)
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zl/zl/internal/datafile"
 	"github.com/zl/zl/internal/fault"
@@ -86,7 +87,15 @@ func (m *migration) plan(ctx context.Context) error {
 	}
 	// This comes last, since other commands know by these files that the migration is not over.
 	if m.AwaitsMigration() {
-		m.add("settings", "", "mark the project as zl's", func() error {
+		active, err := zhulong.Active(m.Store, zhulong.ActiveWorkflow)
+		grant, grantErr := zhulong.Active(m.Store, zhulong.ActiveGrant)
+		if err = cmp.Or(err, grantErr); err != nil {
+			return err
+		}
+		m.add("settings", "", "keep the active workflow and grant, and mark the project as zl's", func() error {
+			if err := m.activate(ctx, active, grant); err != nil {
+				return err
+			}
 			if err := setKey(m, planning.ConfigFile, 1, "version"); err != nil {
 				return err
 			}
@@ -94,6 +103,18 @@ func (m *migration) plan(ctx context.Context) error {
 		}, planning.ConfigFile, zhulong.ActiveWorkflow, zhulong.ActiveGrant)
 	}
 	return nil
+}
+
+// activate is needed even where a teammate's commit has brought the migrated records.
+func (m *migration) activate(ctx context.Context, id, grant string) error {
+	w, err := m.openIfThere(id)
+	if w != nil && !w.Ended() {
+		err = m.point(ctx, w)
+	}
+	if err != nil {
+		return err
+	}
+	return m.editCheckout(func(c *Checkout) { c.Grant = cmp.Or(c.Grant, grant) })
 }
 
 func (m *migration) add(subject, id, detail string, run func() error, originals ...string) {
@@ -159,6 +180,9 @@ func (m *migration) planSettings() error {
 			}, planning.ManifestFile)
 		}
 	}
+	if len(declared)+len(detected) == 0 {
+		m.add("settings", "", "no test command was detected; a running workflow can be proven only if checks.test.run is in the manifest before it is migrated", func() error { return nil })
+	}
 	if m.MapProvider() == Graphify && !m.hasImportedMap() {
 		m.add("settings", "", "use the built-in code map, as Graphify has made none", func() error {
 			return cmp.Or(setKey(m, planning.ConfigFile, Builtin, "code_map", "provider"), setKey(m, planning.ConfigFile, true, "code_map", "enabled"))
@@ -213,9 +237,19 @@ func (m *migration) planLock() error {
 }
 
 func (m *migration) planGoldens() error {
+	everyDocument := sync.OnceValue(func() string {
+		var all strings.Builder
+		for _, name := range m.Documents() {
+			all.WriteString(m.ReadText(name))
+		}
+		return all.String()
+	})
 	cases, found, err := zhulong.Goldens(m.Store, goldensFile, func(citation string) string {
 		name, _, _ := strings.Cut(citation, ":")
-		return m.ReadText(name)
+		if name != "" {
+			return m.ReadText(name)
+		}
+		return everyDocument()
 	})
 	if found {
 		var expected []string
@@ -231,7 +265,6 @@ func (m *migration) planGoldens() error {
 
 func (m *migration) planGrants() error {
 	grants, err := zhulong.Grants(m.Store)
-	active, activeErr := zhulong.Active(m.Store, zhulong.ActiveGrant)
 	for _, old := range grants {
 		if _, err := workflow.OpenGrant(m.Store, old.ID); !fault.Is(err, "grant_missing") {
 			continue
@@ -243,37 +276,41 @@ func (m *migration) planGrants() error {
 			}
 		}
 		m.add("grant", old.ID, detail, func() error {
-			if old.ID == active {
-				if err := m.editCheckout(func(c *Checkout) { c.Grant = active }); err != nil {
-					return err
-				}
-			}
 			if err := workflow.AdoptGrant(m.Store, old.ID, old.Granted, old.CreatedAt, old.RevokedAt, old.RevokeReason); err != nil {
 				return err
 			}
 			return m.removeIfMoved(old.File, old.ID)
 		}, old.File)
 	}
-	return cmp.Or(err, activeErr)
+	return err
 }
 
 func (m *migration) planWorkflows(ctx context.Context) error {
 	workflows, err := zhulong.Workflows(m.Store)
-	active, activeErr := zhulong.Active(m.Store, zhulong.ActiveWorkflow)
+	committedOnBranch, tips := m.Repo.DefaultBranch(ctx)
+	if len(tips) == 0 || slices.ContainsFunc(tips, func(tip string) bool { return m.Repo.MergeBase(ctx, tip, m.Repo.Head) == m.Repo.Head }) {
+		committedOnBranch = ""
+	}
 	for _, old := range workflows {
 		if _, err := workflow.Open(m.Store, old.ID); !fault.Is(err, "workflow_missing") {
 			continue
 		}
 		detail := map[bool]string{true: "complete", false: "running, with HEAD as its base"}[old.Complete]
+		if !old.Complete && committedOnBranch != "" {
+			detail += "; what this branch has committed lies before that, so to have it judged, start a workflow with --base " + committedOnBranch
+		}
+		if !old.Complete && len(old.Unmarked) > 0 {
+			detail += "; changed since it was marked, so mark it again: " + text.Some(old.Unmarked)
+		}
 		if len(old.Claims) > 0 {
 			detail += "; " + text.Count(len(old.Claims), "evidence record") + " kept as claimed, not observed"
 		}
-		m.add("workflow", old.ID, detail, func() error { return m.adopt(ctx, old, old.ID == active) }, old.File)
+		m.add("workflow", old.ID, detail, func() error { return m.adopt(ctx, old) }, old.File)
 	}
-	return cmp.Or(err, activeErr)
+	return err
 }
 
-func (m *migration) adopt(ctx context.Context, old zhulong.Workflow, active bool) error {
+func (m *migration) adopt(ctx context.Context, old zhulong.Workflow) error {
 	worktree, err := m.Scan(ctx)
 	if err != nil {
 		return err
@@ -293,9 +330,6 @@ func (m *migration) adopt(ctx context.Context, old zhulong.Workflow, active bool
 	w, err := workflow.Create(m.Store, old.ID, &start, old.CreatedAt)
 	if err == nil {
 		err = w.Add(old.UpdatedAt, m.eventsOf(old, &start)...)
-	}
-	if err == nil && active && !old.Complete {
-		err = m.point(ctx, w)
 	}
 	if err == nil {
 		err = w.Save()

@@ -32,7 +32,7 @@ func (p *Project) Next(ctx context.Context) ([]Step, error) {
 		}
 		return j.Steps(), nil
 	}
-	var steps []Step
+	steps := p.unattached()
 	switch {
 	case !p.Settings.HasManifest:
 		steps = append(steps, Step{"zl init", "the project is not set up"})

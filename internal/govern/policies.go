@@ -8,6 +8,7 @@ import (
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/internal/trace"
+	"github.com/zl/zl/internal/zhulong"
 	"github.com/zl/zl/policy"
 )
 
@@ -188,6 +189,9 @@ func (p *Project) PolicyAndLock(ctx context.Context) (policy.Snapshot, *policy.L
 
 // LockPolicy pins the present policy, unless the privacy audit finds leaks.
 func (p *Project) LockPolicy(ctx context.Context, word Word) (lock policy.Lock, leaks []policy.Leak, err error) {
+	if p.AwaitsMigration() {
+		return lock, nil, zhulong.Refusal()
+	}
 	if leaks, err = p.AuditPrivacy(); err != nil || len(leaks) > 0 {
 		return lock, leaks, err
 	}

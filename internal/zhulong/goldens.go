@@ -3,13 +3,15 @@ package zhulong
 import (
 	"encoding/json"
 	"regexp"
+	"strings"
 
 	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
 )
 
-// Goldens reads Zhulong's golden questions, and reports whether the file is Zhulong's. cited returns the text at a citation, or "".
+// Goldens reads Zhulong's golden questions, and reports whether the file is Zhulong's. cited returns the text of a
+// citation's document or, for no citation, of all documents.
 func Goldens(store *planning.Store, file string, cited func(citation string) string) ([]trace.Golden, bool, error) {
 	var stored json.RawMessage
 	if found, err := read(store, file, &stored); !found {
@@ -25,12 +27,12 @@ func Goldens(store *planning.Store, file string, cited func(citation string) str
 	return goldens.Cases, true, nil
 }
 
-// rejoin undoes the split of 30,000 into 30 and 000. Terms such as 100 and 200 stay apart where the cited text has them so.
+// rejoin undoes the split of 30,000 into 30 and 000. Terms such as 100 and 200 are joined only where the documents have them so.
 func rejoin(terms []string, cited string) (joined []string) {
-	head, group := regexp.MustCompile(`(^|\D)\d{1,3}$`), regexp.MustCompile(`^\d{3}(\D|$)`)
+	head, group := regexp.MustCompile(`\b\d{1,3}$`), regexp.MustCompile(`^\d{3}(\D|$)`)
 	for _, term := range terms {
 		last := len(joined) - 1
-		if last >= 0 && head.MatchString(joined[last]) && group.MatchString(term) && (term[0] == '0' || !trace.States(cited, joined[last]) || !trace.States(cited, term)) {
+		if last >= 0 && head.MatchString(joined[last]) && group.MatchString(term) && (term[0] == '0' || strings.Contains(cited, head.FindString(joined[last])+","+term[:3])) {
 			joined[last] += "," + term
 		} else {
 			joined = append(joined, term)

@@ -3,13 +3,17 @@ package zhulong
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/zl/zl/internal/datafile"
 	"github.com/zl/zl/internal/fault"
@@ -42,7 +46,7 @@ func Wrote(config []byte) bool {
 
 // Refusal is the error for a command that would have to ignore Zhulong's records.
 func Refusal() *fault.Error {
-	return fault.Failed("not_migrated", "this project holds Zhulong's records, which zl reads once they are migrated").Then("zl migrate --dry-run, then zl migrate")
+	return fault.Failed("not_migrated", "this project holds Zhulong's records, which need zl migrate").Then("zl migrate --dry-run, then zl migrate")
 }
 
 // Active returns the id that one of the two files names, or "".
@@ -87,4 +91,18 @@ func idFor(id string) string {
 		return id
 	}
 	return strings.TrimPrefix(fmt.Sprintf("%s-%.6s", text.Slug(id, 48), text.Digest(id)), "-")
+}
+
+// Skills lists the skill files that Zhulong installed where it did by default.
+func Skills(root string) (files []string) {
+	home, _ := os.UserHomeDir()
+	for _, dir := range []string{cmp.Or(os.Getenv("CODEX_HOME"), home+"/.codex"), home + "/.claude", root + "/.github"} {
+		names, _ := doublestar.Glob(os.DirFS(dir), "{skills/zl-*/SKILL.md,prompts/zl-*.prompt.md}") // the pattern is valid
+		for _, name := range names {
+			if data, _ := datafile.Read(filepath.Join(dir, name)); bytes.Contains(data, []byte("Zhulong Local Runtime Contract")) {
+				files = append(files, filepath.Join(dir, name))
+			}
+		}
+	}
+	return files
 }

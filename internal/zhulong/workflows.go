@@ -21,7 +21,9 @@ type Workflow struct {
 	ID, File string
 	Start    workflow.Started
 	// Marks holds the path of each authored file that is still as it was marked, by gate.
-	Marks      map[string]string
+	Marks map[string]string
+	// Unmarked lists the others.
+	Unmarked   []string
 	Decisions  *workflow.Decided
 	Acceptance *workflow.Consent
 	// Claims are its evidence records. Zhulong ran none of their commands.
@@ -107,8 +109,11 @@ func (s workflowState) convert(store *planning.Store, kind workflow.Kind) Workfl
 		data, _ := store.Read(name) // one that is gone is no longer marked
 		if mark.SHA256 == text.Digest(string(data)) || mark.SHA256 == text.Digest(text.Decode(data)) {
 			w.Marks[gate] = name
+		} else {
+			w.Unmarked = append(w.Unmarked, name)
 		}
 	}
+	slices.Sort(w.Unmarked)
 	return w
 }
 
@@ -128,7 +133,7 @@ func evidenceRecords(store *planning.Store) map[string][]*workflow.Recorded {
 			return secret.Mask(strings.TrimSpace(found[1]))
 		}
 		bullet := func(label string) string { return field(`^[-*] ` + label + `: (.*)`) }
-		section := func(title string) string { return field(`^## ` + title + `\n((?s:.*?))(?:^## |\z)`) }
+		section := func(title string) string { return field(`^## ` + title + `[ \t]*\n((?s:.*?))(?:^## |\z)`) }
 		record := &workflow.Recorded{Summary: field(`^# Evidence Record: (.*)`), Type: bullet("Evidence type"), Command: bullet("Command"), Result: bullet("Result"),
 			Risk: section("Remaining Risk"), Rollback: section("Rollback"), Followup: strings.TrimSuffix(field(`^## Follow-ups\s+[-*] \[.\] (.*)`), "None recorded")}
 		for line := range strings.Lines(section("Specification Evidence")) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/zhulong"
 	"github.com/zl/zl/workflow"
 )
 
@@ -15,6 +16,9 @@ func listCommand() command {
 		all, err := workflow.Find(p.Store, "")
 		if err != nil {
 			return err
+		}
+		if left, _ := zhulong.Workflows(p.Store); len(left) > 0 { // zl migrate says what is wrong with one
+			in.note("%s of Zhulong's not listed; zl migrate moves them over", text.Count(len(left), "workflow"))
 		}
 		active, err := p.Active()
 		type row struct {

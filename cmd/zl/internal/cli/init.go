@@ -66,6 +66,7 @@ func runInit(in *invocation) error {
 	if err != nil {
 		return err
 	}
+	again = again && store.Exists(planning.Dir+"/.gitignore") // a manifest alone was written by hand
 	setup.Checks = p.Detect(worktree.Files)
 	written, err := store.Init(setup)
 	if in.listWritten(store, written); err != nil {

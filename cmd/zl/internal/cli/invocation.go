@@ -15,6 +15,7 @@ import (
 	"github.com/zl/zl/internal/glob"
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/zhulong"
 	"github.com/zl/zl/planning"
 )
 
@@ -63,6 +64,9 @@ func with(run func(*invocation, *govern.Project) error) func(*invocation) error 
 		p.Strict, p.Notify, p.Watch = in.flags.Bool("strict"), func(message string) { in.note("%s", message) }, in.watch
 		if in.command == "migrate" || !p.AwaitsMigration() {
 			return run(in, p)
+		}
+		if group, _, _ := strings.Cut(in.command, " "); zhulong.Governs(p.Store) && slices.Contains([]string{"workflow", "evidence", "policy", "cockpit"}, group) {
+			return zhulong.Refusal()
 		}
 		if err = run(in, p); !fault.Is(err, "not_migrated") {
 			in.note("Zhulong set this project up; zl migrate moves it over")

@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/zl/zl/internal/govern"
+	"github.com/zl/zl/internal/zhulong"
 )
 
 func migrateCommand() command {
@@ -39,6 +40,10 @@ func migrate(in *invocation, p *govern.Project) error {
 	if len(hidden) > 0 {
 		in.say("These lines hide the records from git, and so from CI. Remove them, unless the records are to stay on this machine:")
 		in.bullets(hidden)
+	}
+	if skills := zhulong.Skills(p.Store.Root()); len(skills) > 0 {
+		in.say("These skills are Zhulong's, and would have an agent call it. Delete them, and run zl runtime install:")
+		in.bullets(skills)
 	}
 	if len(steps) > 0 {
 		in.say("next: %s", map[bool]string{true: "zl migrate", false: "commit what changed, then: zl next"}[dryRun])
