@@ -2,6 +2,7 @@ package datafile
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/zl/zl/internal/text"
 )
@@ -13,11 +14,19 @@ func FrontMatter(name string, data []byte) (file *File, body string, err error) 
 		_, err := Parse(name, data)
 		return nil, "", err
 	}
-	content := text.Decode(data)
-	found := regexp.MustCompile(`(?s)\A(\s*)---[ \t]*(\n.*?\n|\n)---[ \t]*(?:\n|\z)(.*)`).FindStringSubmatch(content)
-	if found == nil {
+	header, body, found := SplitFrontMatter(data)
+	if !found {
 		return nil, "", (&File{Name: name}).at(1, "the file must begin with YAML front matter between two --- lines")
 	}
-	file, err = Parse(name, []byte(found[1]+found[2])) // the blank lines keep the line numbers right
-	return file, found[3], err
+	file, err = Parse(name, []byte(header))
+	return file, body, err
+}
+
+// SplitFrontMatter returns the YAML, with blank lines before it that keep its line numbers right, and the text that follows.
+func SplitFrontMatter(data []byte) (header, body string, found bool) {
+	parts := regexp.MustCompile(`(?s)\A(\s*)---[ \t]*(\n.*?\n|\n)---[ \t]*(?:\n|\z)(.*)`).FindStringSubmatch(text.Decode(data))
+	if parts == nil {
+		return "", "", false
+	}
+	return strings.Repeat("\n", strings.Count(parts[1], "\n")) + parts[2], parts[3], true
 }

@@ -96,7 +96,7 @@ func (e Entry) Add(source string) (string, error) {
 	if strings.Contains(source, "\r\n") {
 		eol = "\r\n"
 	}
-	if strings.TrimSpace(source) == "" {
+	if strings.Trim(source, " \t\r\n") == "" {
 		return source + render(e.wrapped(0), "", unit) + "\n", nil
 	}
 	trail, err := descend(source, e.In)

@@ -29,7 +29,7 @@ func (b Block) span(content string) (start, end int, found bool) {
 }
 
 func newline(content string) string {
-	if strings.Contains(content, "\r\n") {
+	if strings.Contains(content+"\n", "\r\n") {
 		return "\r\n"
 	}
 	return "\n"

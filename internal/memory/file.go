@@ -10,6 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/zl/zl/internal/datafile"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/internal/trace"
 )
@@ -35,9 +36,7 @@ func Draft(kind, content, created string) *Editor {
 
 // Edit opens a file that Parse has accepted.
 func Edit(data []byte) *Editor {
-	_, rest, _ := strings.Cut(strings.TrimLeft(text.Decode(data), " \t\n"), "\n")
-	header, body, _ := strings.Cut(rest, "\n---")
-	_, body, _ = strings.Cut(body, "\n")
+	header, body, _ := datafile.SplitFrontMatter(data)
 	e := &Editor{body: body}
 	_ = yaml.Unmarshal([]byte(header), &e.header)
 	return e
@@ -50,7 +49,7 @@ func (e *Editor) Set(key string, value any) {
 	empty := len(node.Content) == 0 && (node.Value == "" || node.Tag == "!!null" || node.Tag == "!!bool" && node.Value == "false")
 	mapping := e.header.Content[0]
 	for i := 0; i < len(mapping.Content); i += 2 {
-		if mapping.Content[i].Value != key {
+		if !strings.EqualFold(mapping.Content[i].Value, key) {
 			continue
 		}
 		if node.LineComment = mapping.Content[i+1].LineComment; empty {
