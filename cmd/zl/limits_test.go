@@ -5,23 +5,47 @@ package main
 import (
 	"archive/zip"
 	"compress/flate"
+	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 )
 
-// capped runs a command with at most 1 GiB of writable memory, and returns its output and its peak in MiB.
-func (r repository) capped(script string) (output string, peak int64) {
-	r.Helper()
-	cmd, began := r.command("ulimit -d 1048576; "+script), time.Now()
+// Linux starts a child's peak memory at its parent's, which here would be that of all the tests so far.
+// So a fresh copy of the test program runs the command, and prints the peak last.
+func init() { //nolint:gochecknoinits // the copy must not reach TestMain, which builds zl
+	if len(os.Args) != 3 || os.Args[1] != "measure" {
+		return
+	}
+	cmd := exec.CommandContext(context.Background(), "sh", "-c", os.Args[2])
 	out, _ := cmd.CombinedOutput()
 	usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-	r.Logf("%v, %d MiB", time.Since(began).Round(time.Millisecond), usage.Maxrss>>10)
-	return string(out), usage.Maxrss >> 10
+	fmt.Printf("%s\n%d", out, usage.Maxrss>>10)
+	os.Exit(0)
+}
+
+// capped runs a command with at most 1 GiB of writable memory, and returns its output and its peak in MiB.
+func (r repository) capped(script string) (output string, peak int) {
+	r.Helper()
+	self, err := os.Executable()
+	if err != nil {
+		r.Fatal(err)
+	}
+	cmd, began := exec.CommandContext(r.Context(), self, "measure", "ulimit -d 1048576; "+script), time.Now()
+	cmd.Dir, cmd.Env = r.dir, r.env
+	out, _ := cmd.CombinedOutput()
+	output = string(out)
+	if peak, err = strconv.Atoi(output[strings.LastIndex(output, "\n")+1:]); err != nil {
+		r.Fatalf("no peak was measured:\n%s", output)
+	}
+	r.Logf("%v, %d MiB", time.Since(began).Round(time.Millisecond), peak)
+	return output, peak
 }
 
 // zipBomb writes an Office file whose main part unpacks to 512 MiB, and declares the given size.
@@ -104,5 +128,15 @@ func TestTwoGibibytesOfOutputAreStreamed(t *testing.T) {
 				t.Errorf("it took %d MiB", peak)
 			}
 		})
+	}
+}
+
+func TestThePeakIsTheCommandsAlone(t *testing.T) {
+	skipUnderTheRaceDetector(t)
+	r, ballast := newRepository(t, "shell"), strings.Repeat("x", 120<<20)
+	_, small := r.capped("true")
+	_, large := r.capped(`held=$(head -c 120M /dev/zero | tr '\0' x)`)
+	if small >= 100 || large < 120 {
+		t.Errorf("beside %d MiB in this process, nothing took %d MiB and 120 MiB took %d", len(ballast)>>20, small, large)
 	}
 }
