@@ -3,11 +3,16 @@ package text
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func FuzzText(f *testing.F) {
 	f.Add("# A\n\n* [x] **b** `c` <i>\r\n\x1b[31m| d |", "返金 b c")
+	f.Add("\uFEFFa\xff", "")
 	f.Fuzz(func(t *testing.T, a, b string) {
+		if decoded := Decode([]byte(a)); !utf8.ValidString(decoded) {
+			t.Errorf("%q is not UTF-8", decoded)
+		}
 		Essence(a)
 		Quotes(a, b)
 		Substantial(a, b)

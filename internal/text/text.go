@@ -15,10 +15,16 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Decode reads UTF-8, or UTF-16 with a byte order mark, and ends lines with LF.
+// Decoder reads UTF-8, or UTF-16 with a byte order mark.
+func Decoder() transform.Transformer {
+	// BOMOverride alone would pass on invalid bytes after a UTF-8 mark.
+	return transform.Chain(xunicode.BOMOverride(transform.Nop), xunicode.UTF8.NewDecoder())
+}
+
+// Decode reads data with Decoder, and ends lines with LF.
 func Decode(data []byte) string {
 	// The decoder substitutes U+FFFD for what it cannot read; it does not fail.
-	decoded, _, _ := transform.Bytes(xunicode.BOMOverride(xunicode.UTF8.NewDecoder()), data)
+	decoded, _, _ := transform.Bytes(Decoder(), data)
 	return strings.ReplaceAll(string(decoded), "\r\n", "\n")
 }
 

@@ -10,8 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/zl/zl/internal/layout"
 )
@@ -68,7 +69,7 @@ type Report struct {
 // Read adds one report to r. What cannot be read makes it incomplete.
 func (r *Report) Read(format string, source io.Reader) {
 	limited := &io.LimitedReader{R: source, N: maxBytes + 1}
-	decoded := transform.NewReader(limited, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	decoded := transform.NewReader(limited, text.Decoder())
 	err := map[string]func(*Report, io.Reader) error{GoJSON: readGo, JUnit: readJUnit, TAP: readTAP}[format](r, decoded)
 	if limited.N == 0 {
 		err = ErrTooLarge

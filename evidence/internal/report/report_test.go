@@ -149,3 +149,13 @@ func TestHundredThousandTestsFitInMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestAByteOrderMarkDoesNotChangeHowInvalidBytesAreRead(t *testing.T) {
+	for _, mark := range []string{"", "\uFEFF"} {
+		var r Report
+		r.Read(JUnit, strings.NewReader(mark+"<testsuite><testcase name=\"a\"><system-out>\xff</system-out></testcase><testcase name=\"b\"/></testsuite>"))
+		if counts(&r) != "2\t0\t0" {
+			t.Errorf("with the mark %q, the counts are %q", mark, counts(&r))
+		}
+	}
+}
