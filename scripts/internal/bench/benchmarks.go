@@ -65,11 +65,24 @@ func replays(f folder) {
 			printf 'package p\n\nfunc Limit() int { return %[1]d }\n' > p1/p.go
 			printf '\nfunc TestLimit(t *testing.T) {\n\tif Limit() != %[1]d {\n\t\tt.Fail()\n\t}\n}\n' >> p1/p_test.go`, round))
 	}
-	compare("time that zl check adds to a fix / the suite's own, 1 package of 20", 0.5, 7, func() time.Duration {
+	runSuite := func() time.Duration {
 		edit()
 		suite = f.run("", "go", "test", "-count=1", "./...").wall
+		return suite
+	}
+	proveFix := func() time.Duration {
 		edit()
-		return f.run("", "zl", "check", "--intent", "fix", "--strict").wall - suite
+		return f.run("", "zl", "check", "--intent", "fix", "--strict").wall
+	}
+	compare("time that the replays add to zl check / the suite's own, 1 package of 20", 0.5, 31, func() time.Duration {
+		edit()
+		f.sh("git checkout -q p1/p_test.go") // with no test changed and no fix intent, nothing is replayed
+		unreplayed := f.run("", "zl", "check").wall
+		return proveFix() - unreplayed
+	}, runSuite)
+	compare("time that all of zl check adds to that fix / the suite's own", 0.5, 31, func() time.Duration {
+		runSuite()
+		return proveFix() - suite
 	}, func() time.Duration { return suite })
 }
 
