@@ -69,7 +69,8 @@ func (p *Project) Memories() (memory.Set, error) {
 
 // memoryContradictions parses the memories only if one of them could hold a contradiction.
 func (p *Project) memoryContradictions() []string {
-	if !slices.ContainsFunc(p.memoryFiles(), func(name string) bool { return strings.Contains(p.ReadText(name), memory.Contradicts) }) {
+	mayContradict := func(name string) bool { return strings.Contains(strings.ToLower(p.ReadText(name)), memory.Contradicts) }
+	if !slices.ContainsFunc(p.memoryFiles(), mayContradict) {
 		return nil
 	}
 	set, _ := p.readMemories()
