@@ -28,6 +28,8 @@ type listing struct {
 	ended, damaged bool
 }
 
+func ledgerFile(id string) string { return workflowsDir + "/" + id + "/events.jsonl" }
+
 func catalog(store *planning.Store) []listing {
 	dir, err := os.Open(store.Path(workflowsDir))
 	if err != nil {
@@ -48,7 +50,7 @@ func catalog(store *planning.Store) []listing {
 		millis, grant, _ := strings.Cut(known[id], "\t")
 		if at, err := strconv.ParseInt(millis, 10, 64); err == nil {
 			listings = append(listings, listing{id: id, grant: grant, workedAt: at, ended: true})
-		} else if ledger, err := store.Read(workflowsDir + "/" + id + "/events.jsonl"); err == nil && CheckID(id) == nil {
+		} else if ledger, err := store.Read(ledgerFile(id)); err == nil && CheckID(id) == nil {
 			l := skim(id, ledger)
 			listings, news = append(listings, l), news || l.ended
 		}
@@ -124,7 +126,7 @@ func Find(store *planning.Store, word string) ([]*Workflow, error) {
 }
 
 func mentions(store *planning.Store, id, word string) bool {
-	data, err := store.Read(workflowsDir + "/" + id + "/events.jsonl")
+	data, err := store.Read(ledgerFile(id))
 	return !os.IsNotExist(err) && (word == "" || err != nil || bytes.Contains(bytes.ToLower(data), bytes.ToLower([]byte(word))))
 }
 

@@ -61,7 +61,7 @@ func Create(store *planning.Store, id string, start *Started, at time.Time) (*Wo
 		return nil, err
 	}
 	// A migrated workflow moves into the folder that it has.
-	if !start.Migrated && (store.Exists(w.Dir()) || store.Exists(w.EvidenceFile())) || store.Exists(w.Dir()+"/events.jsonl") {
+	if !start.Migrated && (store.Exists(w.Dir()) || store.Exists(w.EvidenceFile())) || store.Exists(ledgerFile(id)) {
 		return nil, fault.Failed("id_taken", "the id %s has been used, and an id is never reused", id).Then("leave --id out, or go on with that workflow: zl workflow switch %s", id)
 	}
 	w.ledger = store.NewLedger(w.Dir(), stateView)
