@@ -8,8 +8,8 @@ import (
 
 	"github.com/zl/zl/evidence/internal/harness"
 	"github.com/zl/zl/evidence/internal/report"
+	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/secret"
 	"github.com/zl/zl/internal/text"
 )
 

@@ -22,9 +22,9 @@ import (
 
 	"github.com/zl/zl/evidence/internal/report"
 	"github.com/zl/zl/evidence/internal/runners"
+	"github.com/zl/zl/internal/base/process"
+	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/process"
-	"github.com/zl/zl/internal/secret"
 	"github.com/zl/zl/planning"
 )
 

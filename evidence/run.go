@@ -17,9 +17,9 @@ import (
 
 	"github.com/zl/zl/evidence/internal/report"
 	"github.com/zl/zl/evidence/internal/runners"
+	"github.com/zl/zl/internal/base/glob"
+	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/glob"
-	"github.com/zl/zl/internal/secret"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )

@@ -13,10 +13,10 @@ import (
 	"github.com/zl/zl/evidence/internal/harness"
 	"github.com/zl/zl/evidence/internal/runners"
 	"github.com/zl/zl/evidence/internal/sandbox"
+	"github.com/zl/zl/internal/base/glob"
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/glob"
 	"github.com/zl/zl/internal/layout"
-	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/zl/zl/evidence"
-	"github.com/zl/zl/internal/shell"
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"

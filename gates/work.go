@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/layout"
-	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/internal/taskplan"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/workflow"

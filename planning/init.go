@@ -13,9 +13,9 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/zl/zl/internal/datafile"
-	"github.com/zl/zl/internal/fault"
-	"github.com/zl/zl/internal/managed"
+	"github.com/zl/zl/internal/base/datafile"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/managed"
 	"github.com/zl/zl/internal/text"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/gowebpki/jcs"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/text"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/datafile"
+	"github.com/zl/zl/internal/base/datafile"
 )
 
 // providerKeys are the document, provider and privacy settings.

@@ -15,8 +15,8 @@ import (
 	"github.com/agext/levenshtein"
 	"golang.org/x/text/encoding/htmlindex"
 
-	"github.com/zl/zl/internal/datafile"
-	"github.com/zl/zl/internal/glob"
+	"github.com/zl/zl/internal/base/datafile"
+	"github.com/zl/zl/internal/base/glob"
 )
 
 // Settings is what the manifest and config.json say together.

@@ -3,7 +3,7 @@ package policy
 import (
 	"strings"
 
-	"github.com/zl/zl/internal/glob"
+	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/planning"
 )

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/deps"
 	"github.com/zl/zl/internal/layout"
-	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )

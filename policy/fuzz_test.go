@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zl/zl/internal/secret"
-	"github.com/zl/zl/internal/signing"
+	"github.com/zl/zl/internal/base/secret"
+	"github.com/zl/zl/internal/base/signing"
 	"github.com/zl/zl/planning"
 )
 

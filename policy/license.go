@@ -6,8 +6,8 @@ import (
 
 	"github.com/github/go-spdx/v2/spdxexp"
 
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/deps"
-	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"

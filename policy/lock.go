@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zl/zl/internal/datafile"
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/datafile"
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )

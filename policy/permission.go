@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/shell"
+	"github.com/zl/zl/internal/base/shell"
 )
 
 // call is a program with its options before the subcommand taken out, so that

@@ -12,9 +12,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zl/zl/internal/datafile"
-	"github.com/zl/zl/internal/secret"
-	"github.com/zl/zl/internal/shell"
+	"github.com/zl/zl/internal/base/datafile"
+	"github.com/zl/zl/internal/base/secret"
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )

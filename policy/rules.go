@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zl/zl/internal/datafile"
-	"github.com/zl/zl/internal/fault"
-	"github.com/zl/zl/internal/glob"
+	"github.com/zl/zl/internal/base/datafile"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gowebpki/jcs"
 
-	"github.com/zl/zl/internal/secret"
+	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/planning"
 )
 

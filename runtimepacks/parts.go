@@ -9,8 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/zl/zl/internal/jsonedit"
-	"github.com/zl/zl/internal/managed"
+	"github.com/zl/zl/internal/base/jsonedit"
+	"github.com/zl/zl/internal/base/managed"
 	"github.com/zl/zl/internal/text"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/zl/zl/internal/managed"
+	"github.com/zl/zl/internal/base/managed"
 	"github.com/zl/zl/workflow"
 )
 

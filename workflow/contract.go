@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/zl/zl/internal/datafile"
-	"github.com/zl/zl/internal/glob"
-	"github.com/zl/zl/internal/secret"
+	"github.com/zl/zl/internal/base/datafile"
+	"github.com/zl/zl/internal/base/glob"
+	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/text"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/planning"
 )
 

@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/zl/zl/evidence"
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
 )
 
 // Repo is a folder of a git working tree, as it was when opened. Paths going in

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/zl/zl/gates"
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/secret"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/policy"
 	"github.com/zl/zl/workflow"

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/glob"
 	"github.com/zl/zl/policy"
 	"github.com/zl/zl/workflow"
 )

@@ -8,9 +8,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/migrate/zhulong"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/zhulong"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"
 )

@@ -6,13 +6,13 @@ import (
 	"path"
 	"slices"
 
-	"github.com/zl/zl/internal/datafile"
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/datafile"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/layout"
-	"github.com/zl/zl/internal/search"
+	"github.com/zl/zl/internal/migrate/zhulong"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/internal/trace"
-	"github.com/zl/zl/internal/zhulong"
 	"github.com/zl/zl/planning"
 )
 

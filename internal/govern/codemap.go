@@ -12,8 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/codemap"
-	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"

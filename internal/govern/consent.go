@@ -3,8 +3,8 @@ package govern
 import (
 	"strings"
 
-	"github.com/zl/zl/internal/fault"
-	"github.com/zl/zl/internal/secret"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/workflow"
 )

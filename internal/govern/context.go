@@ -9,16 +9,16 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/zl/zl/internal/base/datafile"
+	"github.com/zl/zl/internal/base/glob"
+	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/briefing"
+	"github.com/zl/zl/internal/briefing/design"
+	"github.com/zl/zl/internal/briefing/memory"
 	"github.com/zl/zl/internal/codemap"
-	"github.com/zl/zl/internal/datafile"
-	"github.com/zl/zl/internal/design"
-	"github.com/zl/zl/internal/document"
+	"github.com/zl/zl/internal/docs/extract"
+	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/glob"
-	"github.com/zl/zl/internal/memory"
-	"github.com/zl/zl/internal/search"
-	"github.com/zl/zl/internal/secret"
 	"github.com/zl/zl/internal/taskplan"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
@@ -307,7 +307,7 @@ func (p *Project) likelyImpact(ctx context.Context, s situation) (seeds, lines [
 		}
 	}
 	words := strings.FieldsFunc(s.request, func(r rune) bool {
-		return document.Unspaced(r) || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./", r)
+		return extract.Unspaced(r) || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./", r)
 	})
 	for i, word := range words {
 		if words[i] = strings.TrimPrefix(strings.TrimRight(word, "./"), "./"); strings.ContainsAny(words[i], "./") {

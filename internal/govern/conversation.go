@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/zl/zl/internal/fault"
-	"github.com/zl/zl/internal/secret"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/design"
+	"github.com/zl/zl/internal/briefing/design"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"

@@ -13,10 +13,10 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/zl/zl/internal/document"
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/docs/extract"
+	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/layout"
-	"github.com/zl/zl/internal/search"
 	"github.com/zl/zl/planning"
 )
 
@@ -45,7 +45,7 @@ func (p *Project) documentsBelow(roots []string) (names []string) {
 				p.Notify("documents passed over: " + err.Error())
 			case entry.IsDir() && name != root && (entry.Name()[0] == '.' || entry.Name() == "node_modules" || !layout.Content(name)):
 				return fs.SkipDir
-			case !entry.IsDir() && document.Supported(name):
+			case !entry.IsDir() && extract.Supported(name):
 				names = append(names, name)
 			}
 			return nil
@@ -55,9 +55,9 @@ func (p *Project) documentsBelow(roots []string) (names []string) {
 	return slices.Compact(names)
 }
 
-func (p *Project) reader() *document.Reader {
+func (p *Project) reader() *extract.Reader {
 	if p.documents == nil {
-		p.documents = &document.Reader{Encoding: p.Settings.Policy.Encoding}
+		p.documents = &extract.Reader{Encoding: p.Settings.Policy.Encoding}
 		p.documents.Cache, _ = p.temp() // without it the PDF engine only starts more slowly
 	}
 	return p.documents
@@ -71,11 +71,11 @@ func (p *Project) Close() {
 }
 
 // ReadDocument reads a document of the working tree.
-func (p *Project) ReadDocument(name string) ([]document.Line, error) {
+func (p *Project) ReadDocument(name string) ([]extract.Line, error) {
 	if !filepath.IsLocal(name) {
 		return nil, errors.New("it is outside the project")
 	}
-	data, err := document.Load(p.Store.Path(name))
+	data, err := extract.Load(p.Store.Path(name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("the document does not exist")
 	} else if err != nil {

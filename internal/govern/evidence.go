@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zl/zl/internal/fault"
-	"github.com/zl/zl/internal/glob"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/glob"
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/layout"
-	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/zl/zl/internal/codemap"
+	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/layout"
-	"github.com/zl/zl/internal/search"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )

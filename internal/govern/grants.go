@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/workflow"
 )
 

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/policy"
 	"github.com/zl/zl/workflow"

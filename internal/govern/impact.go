@@ -5,11 +5,11 @@ import (
 	"path"
 	"slices"
 
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/codemap"
-	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/layout"
-	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/workflow"
 )

@@ -6,8 +6,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/zl/zl/internal/datafile"
-	"github.com/zl/zl/internal/search"
+	"github.com/zl/zl/internal/base/datafile"
+	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"

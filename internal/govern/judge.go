@@ -10,10 +10,10 @@ import (
 
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/gates"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/internal/deps"
-	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/glob"
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/survey"
 	"github.com/zl/zl/internal/text"

@@ -12,15 +12,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zl/zl/internal/document"
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/glob"
+	"github.com/zl/zl/internal/base/secret"
+	"github.com/zl/zl/internal/base/shell"
+	"github.com/zl/zl/internal/briefing/memory"
+	"github.com/zl/zl/internal/docs/extract"
+	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/glob"
 	"github.com/zl/zl/internal/layout"
-	"github.com/zl/zl/internal/memory"
-	"github.com/zl/zl/internal/search"
-	"github.com/zl/zl/internal/secret"
-	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
@@ -300,7 +300,7 @@ func (p *Project) Recall(ctx context.Context, set memory.Set, query string) (mem
 	for _, m := range set {
 		byFile[m.File] = m
 	}
-	sync := search.Sync{Paths: slices.Sorted(maps.Keys(byFile)), Reader: &document.Reader{}, Progress: func(int, int) {},
+	sync := search.Sync{Paths: slices.Sorted(maps.Keys(byFile)), Reader: &extract.Reader{}, Progress: func(int, int) {},
 		Content: func(name string) []byte { return []byte(byFile[name].Text) }}
 	err := p.withIndex(ctx, "memories", planning.LocalDir+"/memory", sync, func(index *search.Index, _ []search.Document) error {
 		matches, err := index.Query(ctx, query, 200)

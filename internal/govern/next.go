@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/shell"
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"
 )

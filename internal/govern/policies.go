@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"github.com/zl/zl/gates"
+	"github.com/zl/zl/internal/migrate/zhulong"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/internal/trace"
-	"github.com/zl/zl/internal/zhulong"
 	"github.com/zl/zl/policy"
 )
 

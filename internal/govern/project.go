@@ -12,14 +12,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zl/zl/internal/datafile"
-	"github.com/zl/zl/internal/document"
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/datafile"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/docs/extract"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/layout"
+	"github.com/zl/zl/internal/migrate/zhulong"
 	"github.com/zl/zl/internal/survey"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/zhulong"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
 )
@@ -40,7 +40,7 @@ type Project struct {
 	Watch  func(label, command string) (output io.Writer, done func())
 
 	trees     map[string]git.Tree
-	documents *document.Reader
+	documents *extract.Reader
 	// review is the base branch's policy while a range is judged, and only the checks that this job judges.
 	review *policy.Snapshot
 	only   []string

@@ -9,10 +9,10 @@ import (
 	"path"
 	"time"
 
-	"github.com/zl/zl/internal/fault"
-	"github.com/zl/zl/internal/graphrag"
-	"github.com/zl/zl/internal/process"
-	"github.com/zl/zl/internal/secret"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/process"
+	"github.com/zl/zl/internal/base/secret"
+	"github.com/zl/zl/internal/docs/rag"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/policy"
 )
@@ -85,7 +85,7 @@ func (p *Project) feedProvider() (copied, skipped int, err error) {
 }
 
 // InitLocalRAG sets GraphRAG up for Ollama. Settings that are already in the workspace stay, unless force is given.
-func (p *Project) InitLocalRAG(ctx context.Context, local *graphrag.Local, force bool) (copied, skipped int, err error) {
+func (p *Project) InitLocalRAG(ctx context.Context, local *rag.Local, force bool) (copied, skipped int, err error) {
 	if name := local.Workspace + "/settings.yaml"; force || !p.Store.Exists(name) {
 		err = p.Store.Write(name, []byte(local.Settings()))
 	} else {

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/zl/zl/gates"
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"

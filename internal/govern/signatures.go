@@ -4,8 +4,8 @@ import (
 	"context"
 	"sync"
 
-	"github.com/zl/zl/internal/fault"
-	"github.com/zl/zl/internal/signing"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/signing"
 	"github.com/zl/zl/policy"
 	"github.com/zl/zl/workflow"
 )

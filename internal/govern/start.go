@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/design"
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/glob"
+	"github.com/zl/zl/internal/briefing/design"
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/glob"
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"

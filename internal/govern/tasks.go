@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/zl/zl/evidence"
-	"github.com/zl/zl/internal/fault"
-	"github.com/zl/zl/internal/shell"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/taskplan"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/zl/zl/gates"
+	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/glob"
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/workflow"
 )

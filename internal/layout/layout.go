@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/glob"
+	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/planning"
 )
 

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/base/managed"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/layout"
-	"github.com/zl/zl/internal/managed"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )

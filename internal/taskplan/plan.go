@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/datafile"
-	"github.com/zl/zl/internal/glob"
+	"github.com/zl/zl/internal/base/datafile"
+	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/internal/text"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/document"
+	"github.com/zl/zl/internal/docs/extract"
 	"github.com/zl/zl/internal/guide"
 	"github.com/zl/zl/internal/text"
 )
@@ -48,7 +48,7 @@ type Ambiguity struct {
 }
 
 // Ambiguities finds the vague terms of each line's own language. English terms count as whole words.
-func Ambiguities(path string, lines []document.Line, terms map[string][]VagueTerm) []Ambiguity {
+func Ambiguities(path string, lines []extract.Line, terms map[string][]VagueTerm) []Ambiguity {
 	var found []Ambiguity
 	for _, line := range lines {
 		language, lower, start := guide.Language(line.Text), strings.ToLower(line.Text), len(found)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/document"
+	"github.com/zl/zl/internal/docs/extract"
 )
 
 // Issue is something in an answer that its citations do not bear out.
@@ -16,7 +16,7 @@ type Issue struct {
 
 // AuditAnswer checks that an answer's citations resolve, and that each of its numbers is in
 // what they cite: the citations of its own sentence, or else of its line, or else all.
-func AuditAnswer(answer string, exists func(path string) bool, read func(path string) ([]document.Line, error)) (cited []Reference, issues []Issue) {
+func AuditAnswer(answer string, exists func(path string) bool, read func(path string) ([]extract.Line, error)) (cited []Reference, issues []Issue) {
 	cited, _ = References(answer, exists)
 	quoted := map[Reference]string{}
 	for _, r := range cited {

@@ -4,7 +4,7 @@ import (
 	"io/fs"
 	"testing"
 
-	"github.com/zl/zl/internal/document"
+	"github.com/zl/zl/internal/docs/extract"
 )
 
 func TestAnAnswerIsHeldToWhatItCites(t *testing.T) {
@@ -14,11 +14,11 @@ func TestAnAnswerIsHeldToWhatItCites(t *testing.T) {
 		"docs/仕様（第2版）.md": "12\n", "docs/Price List.csv": "tea,7\n",
 	}
 	exists := func(name string) bool { return files[name] != "" }
-	read := func(name string) ([]document.Line, error) {
+	read := func(name string) ([]extract.Line, error) {
 		if !exists(name) {
 			return nil, fs.ErrNotExist
 		}
-		return (&document.Reader{}).Read(name, []byte(files[name]))
+		return (&extract.Reader{}).Read(name, []byte(files[name]))
 	}
 	for answer, honest := range map[string]bool{
 		"Limit is 15 yen (docs/r.md:1). Fee is 30,000% (docs/r.md:3).":      false,

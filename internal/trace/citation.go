@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zl/zl/internal/document"
+	"github.com/zl/zl/internal/docs/extract"
 	"github.com/zl/zl/internal/text"
 )
 
@@ -104,13 +104,13 @@ type Citation struct {
 	Digest    string `json:"digest"`
 }
 
-func (r Reference) touched(lines []document.Line) []document.Sentence {
-	return slices.DeleteFunc(document.Sentences(lines), func(s document.Sentence) bool {
+func (r Reference) touched(lines []extract.Line) []extract.Sentence {
+	return slices.DeleteFunc(extract.Sentences(lines), func(s extract.Sentence) bool {
 		return r.Line > 0 && (s.Last < r.Line || s.First > max(r.Line, r.EndLine))
 	})
 }
 
-func said(sentences []document.Sentence) string {
+func said(sentences []extract.Sentence) string {
 	parts := make([]string, len(sentences))
 	for i, sentence := range sentences {
 		parts[i] = sentence.Text
@@ -118,7 +118,7 @@ func said(sentences []document.Sentence) string {
 	return strings.Join(parts, " ")
 }
 
-func essences(sentences []document.Sentence) []string {
+func essences(sentences []extract.Sentence) []string {
 	parts := make([]string, len(sentences))
 	for i, sentence := range sentences {
 		parts[i] = text.Essence(sentence.Text)
@@ -127,7 +127,7 @@ func essences(sentences []document.Sentence) []string {
 }
 
 // Pin cites a reference, and returns the text that it pinned.
-func Pin(r Reference, lines []document.Line) (Citation, string, error) {
+func Pin(r Reference, lines []extract.Line) (Citation, string, error) {
 	sentences := r.touched(lines)
 	if len(sentences) == 0 {
 		return Citation{}, "", fmt.Errorf("%s has no text", r)
@@ -136,8 +136,8 @@ func Pin(r Reference, lines []document.Line) (Citation, string, error) {
 }
 
 // Follow returns the line at which the cited text stands now, the nearest if there are several, or 0.
-func (c Citation) Follow(lines []document.Line) (line int) {
-	sentences := document.Sentences(lines)
+func (c Citation) Follow(lines []extract.Line) (line int) {
+	sentences := extract.Sentences(lines)
 	parts := essences(sentences)
 	distance := func(n int) int { return max(n-c.Line, c.Line-n) }
 	for i := 0; c.Sentences > 0 && i+c.Sentences <= len(parts) && (c.Line > 0 || c.Sentences == len(parts)); i++ {
@@ -149,8 +149,8 @@ func (c Citation) Follow(lines []document.Line) (line int) {
 }
 
 // Successor returns the text that has most likely taken the place of what was cited, given that text if it is known.
-func (c Citation) Successor(lines []document.Line, before string) (after string, line int) {
-	sentences := document.Sentences(lines)
+func (c Citation) Successor(lines []extract.Line, before string) (after string, line int) {
+	sentences := extract.Sentences(lines)
 	best := 0.5
 	for i := 0; before != "" && c.Line > 0 && i < len(sentences); i++ {
 		candidate := said(sentences[i:min(i+c.Sentences, len(sentences))])

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/search"
+	"github.com/zl/zl/internal/docs/search"
 )
 
 // Goldens is the file of questions with known answers.

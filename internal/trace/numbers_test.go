@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/zl/zl/internal/document"
+	"github.com/zl/zl/internal/docs/extract"
 )
 
 func TestANumberIsStatedByItsValue(t *testing.T) {
@@ -22,8 +22,8 @@ func TestANumberIsStatedByItsValue(t *testing.T) {
 }
 
 func TestACitationFollowsRewrappedTextAndNoticesAChange(t *testing.T) {
-	read := func(t *rapid.T, content string) []document.Line {
-		lines, err := (&document.Reader{}).Read("a.md", []byte(content))
+	read := func(t *rapid.T, content string) []extract.Line {
+		lines, err := (&extract.Reader{}).Read("a.md", []byte(content))
 		if err != nil {
 			t.Fatal(err)
 		}

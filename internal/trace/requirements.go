@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/document"
+	"github.com/zl/zl/internal/docs/extract"
 	"github.com/zl/zl/internal/text"
 )
 
@@ -45,20 +45,20 @@ func NewFormats(pattern string) (*Formats, error) {
 }
 
 // Read finds the requirements that a document defines.
-func (f *Formats) Read(name string, lines []document.Line) []Requirement {
+func (f *Formats) Read(name string, lines []extract.Line) []Requirement {
 	var found []Requirement
 	feature, section, off := path.Base(path.Dir(name)), "", false
 	for i, line := range lines {
-		add := func(id, format string, ends func(document.Line) bool) {
-			end := i + 1 + slices.IndexFunc(append(slices.Clip(lines[i+1:min(i+60, len(lines))]), document.Line{Starts: true, Heading: true, Text: "# "}), ends)
+		add := func(id, format string, ends func(extract.Line) bool) {
+			end := i + 1 + slices.IndexFunc(append(slices.Clip(lines[i+1:min(i+60, len(lines))]), extract.Line{Starts: true, Heading: true, Text: "# "}), ends)
 			body := make([]string, 0, end-i)
 			for _, l := range lines[i:end] {
 				body = append(body, l.Text)
 			}
-			found = append(found, Requirement{id, format, name, line.Number, text.Clip(document.Join(lines[i:end]), 500), text.Digest(text.Essence(strings.Join(body, "\n")))[:16]})
+			found = append(found, Requirement{id, format, name, line.Number, text.Clip(extract.Join(lines[i:end]), 500), text.Digest(text.Essence(strings.Join(body, "\n")))[:16]})
 		}
-		atBlock := func(l document.Line) bool { return l.Starts || f.generic.MatchString(l.Text) }
-		atSection := func(l document.Line) bool {
+		atBlock := func(l extract.Line) bool { return l.Starts || f.generic.MatchString(l.Text) }
+		atSection := func(l extract.Line) bool {
 			return l.Heading && !strings.HasPrefix(l.Text, "####") || f.oft.MatchString(l.Text)
 		}
 		off = strings.Contains(line.Text, "oft:off") || off && !strings.Contains(line.Text, "oft:on")
@@ -83,7 +83,7 @@ func (f *Formats) Read(name string, lines []document.Line) []Requirement {
 		case f.generic.MatchString(line.Text[:min(len(line.Text), 80)]):
 			id, ends := f.generic.FindStringSubmatch(line.Text[:min(len(line.Text), 80)])[1], atBlock
 			if line.Heading {
-				ends = func(l document.Line) bool { return l.Heading || f.generic.MatchString(l.Text) }
+				ends = func(l extract.Line) bool { return l.Heading || f.generic.MatchString(l.Text) }
 			}
 			if strings.Count(name, "/") != 2 || !strings.HasPrefix(name, "specs/") || feature[0] < '0' || feature[0] > '9' {
 				add(id, "id", ends)

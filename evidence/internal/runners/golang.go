@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/shell"
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/text"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/shell"
+	"github.com/zl/zl/internal/base/shell"
 )
 
 // pytestAt returns the index of the word that names pytest, or -1.

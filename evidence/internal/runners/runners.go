@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/zl/zl/evidence/internal/report"
-	"github.com/zl/zl/internal/shell"
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )

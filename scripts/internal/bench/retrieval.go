@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/document"
-	"github.com/zl/zl/internal/search"
+	"github.com/zl/zl/internal/docs/extract"
+	"github.com/zl/zl/internal/docs/search"
 )
 
 // retrieval asks every question of each set in RETRIEVAL_SETS, a folder of folders that each hold docs/ and
@@ -29,7 +29,7 @@ func retrieval(f folder) {
 		for i := range names {
 			names[i] = "docs/" + filepath.Base(names[i])
 		}
-		_, err = index.Sync(ctx, search.Sync{Root: root, Paths: names, Reader: &document.Reader{}, Progress: func(int, int) {}})
+		_, err = index.Sync(ctx, search.Sync{Root: root, Paths: names, Reader: &extract.Reader{}, Progress: func(int, int) {}})
 		check(err)
 		table, err := os.ReadFile(set)
 		check(err)

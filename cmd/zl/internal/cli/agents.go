@@ -10,12 +10,12 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/zl/zl/internal/fault"
-	"github.com/zl/zl/internal/githooks"
+	"github.com/zl/zl/internal/agent/githooks"
+	"github.com/zl/zl/internal/agent/hooks"
+	"github.com/zl/zl/internal/agent/mcpserver"
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/internal/guide"
-	"github.com/zl/zl/internal/hooks"
-	"github.com/zl/zl/internal/mcpserver"
 	"github.com/zl/zl/runtimepacks"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/workflow"
 )

@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/zl/zl/internal/briefing"
-	"github.com/zl/zl/internal/design"
+	"github.com/zl/zl/internal/briefing/design"
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/workflow"
 )

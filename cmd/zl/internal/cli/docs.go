@@ -8,9 +8,9 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/zl/zl/gates"
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/govern"
-	"github.com/zl/zl/internal/search"
 	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
 )

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/process"
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/govern"
-	"github.com/zl/zl/internal/process"
-	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/runtimepacks"
 )

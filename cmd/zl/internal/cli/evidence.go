@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/govern"
-	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/workflow"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/zl/zl/gates"
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/workflow"

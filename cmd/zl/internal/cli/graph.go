@@ -9,10 +9,10 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/codemap"
-	"github.com/zl/zl/internal/fault"
 	"github.com/zl/zl/internal/govern"
-	"github.com/zl/zl/internal/secret"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )

@@ -6,8 +6,8 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/zl/zl/internal/govern"
+	"github.com/zl/zl/internal/migrate/zhulong"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/zhulong"
 	"github.com/zl/zl/workflow"
 )
 

@@ -6,10 +6,10 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/govern"
+	"github.com/zl/zl/internal/migrate/zhulong"
 	"github.com/zl/zl/internal/survey"
-	"github.com/zl/zl/internal/zhulong"
 	"github.com/zl/zl/planning"
 )
 

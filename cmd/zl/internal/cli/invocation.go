@@ -11,11 +11,11 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/zl/zl/internal/fault"
-	"github.com/zl/zl/internal/glob"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/internal/govern"
+	"github.com/zl/zl/internal/migrate/zhulong"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/zhulong"
 	"github.com/zl/zl/planning"
 )
 

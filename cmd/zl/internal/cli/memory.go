@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/briefing/memory"
 	"github.com/zl/zl/internal/govern"
-	"github.com/zl/zl/internal/memory"
 )
 
 func memoryCommands() command {

@@ -6,7 +6,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/zl/zl/internal/govern"
-	"github.com/zl/zl/internal/zhulong"
+	"github.com/zl/zl/internal/migrate/zhulong"
 )
 
 func migrateCommand() command {

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/zl/zl/internal/secret"
+	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/text"
 )
 

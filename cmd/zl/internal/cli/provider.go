@@ -7,11 +7,11 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/secret"
+	"github.com/zl/zl/internal/base/shell"
+	"github.com/zl/zl/internal/docs/rag"
 	"github.com/zl/zl/internal/govern"
-	"github.com/zl/zl/internal/graphrag"
-	"github.com/zl/zl/internal/secret"
-	"github.com/zl/zl/internal/shell"
 	"github.com/zl/zl/policy"
 )
 
@@ -98,12 +98,12 @@ func queryProvider(in *invocation, p *govern.Project) error {
 	if err != nil {
 		return err
 	}
-	if !strings.Contains(command, graphrag.Placeholder) {
-		command += " " + graphrag.Placeholder
+	if !strings.Contains(command, rag.Placeholder) {
+		command += " " + rag.Placeholder
 	}
 	in.say("RAG context query: %s", in.words())
 	in.applyExternalLeave(p)
-	command = shell.Fill(command, graphrag.Placeholder, []string{in.words()})
+	command = shell.Fill(command, rag.Placeholder, []string{in.words()})
 	answer, leaks, err := p.RunProvider(in.ctx, command, in.limit())
 	if err := in.showProvider(command, answer, leaks, err); err != nil {
 		return err
@@ -118,7 +118,7 @@ func initLocalRAG(in *invocation, p *govern.Project) error {
 	if err := cmp.Or(indexErr, queryErr); err != nil {
 		return err
 	}
-	local := &graphrag.Local{Workspace: p.Settings.Policy.Providers.Workspace, Model: cmp.Or(in.flags.String("model"), "qwen2.5:7b"),
+	local := &rag.Local{Workspace: p.Settings.Policy.Providers.Workspace, Model: cmp.Or(in.flags.String("model"), "qwen2.5:7b"),
 		Embedding: cmp.Or(in.flags.String("embedding"), "bge-m3"), APIBase: cmp.Or(in.flags.String("api-base"), "http://127.0.0.1:11434"),
 		IndexMethod: cmp.Or(indexMethod, "fast"), QueryMethod: cmp.Or(queryMethod, "basic")}
 	if err := local.Probe(in.ctx, !in.flags.Bool("skip-model-check")); err != nil {

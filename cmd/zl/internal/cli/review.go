@@ -13,9 +13,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/zl/zl/internal/ciout"
-	"github.com/zl/zl/internal/cockpit"
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/export/ci"
+	"github.com/zl/zl/internal/export/cockpit"
 	"github.com/zl/zl/internal/govern"
 )
 
@@ -80,12 +80,12 @@ func completionCheck(in *invocation, p *govern.Project) error {
 		in.print("::" + resume + "::")
 	}
 	if err == nil {
-		err = in.writeForCI(ciout.Result{Reviewed: reviewed, Prefix: p.Repo.Prefix, Version: version()}, annotate)
+		err = in.writeForCI(ci.Result{Reviewed: reviewed, Prefix: p.Repo.Prefix, Version: version()}, annotate)
 	}
 	return cmp.Or(err, verdict)
 }
 
-func (in *invocation) writeForCI(result ciout.Result, annotate bool) error {
+func (in *invocation) writeForCI(result ci.Result, annotate bool) error {
 	for _, line := range result.Annotations() {
 		if annotate {
 			in.print(line)

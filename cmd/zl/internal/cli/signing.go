@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/signing"
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/signing"
 	"github.com/zl/zl/internal/text"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zl/zl/internal/shell"
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/schemas"
 )
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/zl/zl/gates"
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/internal/text"
 )

@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/zl/zl/internal/datafile"
-	"github.com/zl/zl/internal/fault"
+	"github.com/zl/zl/internal/base/datafile"
+	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/workflow"
 )

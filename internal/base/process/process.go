@@ -1,0 +1,64 @@
+// Package process runs a shell command and makes sure that nothing it started
+// outlives it.
+package process
+
+import (
+	"context"
+	"io"
+	"os/exec"
+	"time"
+
+	"github.com/zl/zl/internal/base/fault"
+)
+
+// grace is how long a command may take to end after it was asked to.
+const grace = 2 * time.Second
+
+// Job is a command to run. It gets no standard input.
+type Job struct {
+	Dir            string
+	Command        string
+	Env            []string
+	Limit          time.Duration
+	Stdout, Stderr io.Writer
+}
+
+// Exit says how a command ended.
+type Exit struct {
+	Code        int // -1 if a signal ended it
+	Duration    time.Duration
+	TimedOut    bool
+	Interrupted bool
+}
+
+// Run waits for the job to end, to reach its limit, or for ctx to be cancelled.
+func Run(ctx context.Context, job Job) (Exit, error) {
+	limited, cancel := context.WithTimeout(ctx, job.Limit)
+	defer cancel()
+	sh, err := Shell()
+	if err != nil {
+		return Exit{}, ErrNoShell()
+	}
+	cmd := exec.CommandContext(limited, sh, "-c", job.Command)
+	cmd.Args[0] = "sh" // its messages begin with this
+	cmd.Dir, cmd.Stdout, cmd.Stderr = job.Dir, job.Stdout, job.Stderr
+	cmd.Env, cmd.WaitDelay = append(job.Env, "PWD="+job.Dir), grace
+	var started group
+	started.prepare(cmd)
+
+	start := time.Now()
+	if err := cmd.Start(); err != nil {
+		return Exit{}, err
+	}
+	started.adopt(cmd.Process)
+	_ = cmd.Wait() // the exit code says it all
+	exit := Exit{Code: cmd.ProcessState.ExitCode(), Duration: time.Since(start), Interrupted: ctx.Err() != nil}
+	exit.TimedOut = !exit.Interrupted && limited.Err() != nil
+	started.end(exit.TimedOut || exit.Interrupted)
+	return exit, nil
+}
+
+// ErrNoShell is the refusal to run a command without sh.
+func ErrNoShell() error {
+	return fault.Environment("shell_missing", "checks run in sh, which is not on PATH").Then("install a POSIX shell; Git for Windows brings one")
+}
