@@ -1,228 +1,140 @@
 package codemap
 
 import (
-	"cmp"
+	"context"
 	"path"
 	"slices"
-	"strings"
 
-	"github.com/zl/zl/internal/layout"
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/shell"
+	"github.com/zl/zl/internal/codemap/graph"
+	"github.com/zl/zl/internal/git"
+	"github.com/zl/zl/internal/project"
 )
 
-// Reached is a file that depends on a changed one.
-type Reached struct {
-	File string `json:"file"`
-	// Via is the file that it depends on, one step nearer to the change.
-	Via   string `json:"via"`
-	Depth int    `json:"depth"`
-	Test  bool   `json:"test,omitempty"`
+// Affected is what a change or some named files touch, and how far the map can be trusted about it.
+type Affected struct {
+	graph.Impact
+	Provider string
+	// Unmapped lists the source files among the changed whose dependents the map cannot know.
+	Unmapped []string
+	// Gaps is what the map lacks elsewhere.
+	Gaps graph.Gaps
 }
 
-// Impact is what a change touches.
-type Impact struct {
-	Changed []string
-	// Reached lists the nearest files first.
-	Reached []Reached
-	// Tests are the test files among the changed and the reached.
-	Tests []string
-}
-
-// Paths returns for each reached file the files from the change to it.
-func (i Impact) Paths() map[string][]string {
-	paths := make(map[string][]string, len(i.Reached))
-	for _, r := range i.Reached {
-		before, found := paths[r.Via]
-		if !found {
-			before = []string{r.Via}
+// Impact follows the dependents of the files, folders and symbols that the terms name or, without terms, of the current change.
+// It calls currentChange only if it needs the change.
+func Impact(
+	ctx context.Context, p *project.Project, worktree git.Worktree, terms []string, currentChange func() ([]git.Change, error),
+) (*Affected, error) {
+	of := scope{files: worktree.Files}
+	of.symbols = slices.ContainsFunc(terms, func(term string) bool { return of.files.Get(term) == "" })
+	// A term that is no present file may name one that the change deleted.
+	if len(terms) == 0 || of.symbols {
+		change, err := currentChange()
+		if err != nil {
+			return nil, err
 		}
-		paths[r.File] = append(slices.Clip(before), r.File)
+		of.change = change
 	}
-	return paths
-}
-
-// network is a graph in which a file and its symbols are one vertex. Vertices without a file only pass dependencies on.
-type network struct {
-	*Graph
-	vertex map[string]int32
-	next   [][]int32
-	tests  []bool
-}
-
-func (g *Graph) network(towardDependents bool) network {
-	n := network{g, make(map[string]int32, len(g.Nodes)), make([][]int32, len(g.Nodes)), make([]bool, len(g.Nodes))}
-	of := make([]int32, len(g.Nodes))
-	for i, node := range g.Nodes {
-		first, found := n.vertex[node.File]
-		if !found {
-			first = int32(i)
-			n.vertex[cmp.Or(node.File, node.ID)] = first
-			n.tests[i] = node.HasTests || layout.Runnable(node.File) && !isData(node.File) || isTestFile(node.File)
-		}
-		of[i] = first
+	g, madeBy, err := currentMap(ctx, p, of)
+	if err != nil {
+		return nil, err
 	}
-	for _, edge := range g.Edges {
-		from, to := of[edge.From], of[edge.To]
-		if towardDependents {
-			from, to = to, from
-		}
-		if from != to {
-			n.next[from] = append(n.next[from], to)
-		}
+	if len(terms) == 0 {
+		return affectedBy(g, madeBy, pathsOf(of.change), of.change), nil
 	}
-	return n
+	named, err := filesNamed(g, of.files, terms)
+	if err != nil {
+		return nil, err
+	}
+	return affectedBy(g, madeBy, named, of.change), nil
 }
 
-// isTestFile knows the folders whose every file a runner takes for a test.
-func isTestFile(name string) bool {
-	return within(name, "__tests__") && layout.Language(name) != "" ||
-		strings.HasSuffix(name, ".rs") && path.Base(path.Dir(name)) == "tests" ||
-		within(name, "test") && layout.Language(name) == "JavaScript" && path.Base(path.Dir(name)) == "test"
-}
-
-// neighbours calls found for each unseen file that is one step from a vertex.
-func (n network) neighbours(from int32, seen []bool, found func(int32)) {
-	for _, to := range n.next[from] {
-		if seen[to] {
+// filesNamed returns the files that the terms stand for, and refuses a term that stands for none.
+func filesNamed(g *graph.Graph, files git.Tree, terms []string) ([]string, error) {
+	var named []string
+	for _, term := range terms {
+		if files.Get(term) != "" {
+			named = append(named, term)
 			continue
 		}
-		if seen[to] = true; n.Nodes[to].File == "" {
-			n.neighbours(to, seen, found)
-		} else {
-			found(to)
+		matched := g.Match(term)
+		if len(matched) == 0 {
+			return nil, fault.Failed("no_match", "nothing on the code map matches %q", term).
+				Then("zl graph query %s", shell.Quote(path.Base(term)))
 		}
+		named = append(named, matched...)
 	}
+	return sortedSet(named), nil
 }
 
-// spread visits every file that can be reached from the seeds, nearest first.
-func (n network) spread(seeds []int32, visit func(file, via int32)) {
-	seen := make([]bool, len(n.Nodes))
-	for _, seed := range seeds {
-		seen[seed] = true
+// affectedBy follows the dependents of the seeds. It leaves out the tests that the change deleted, since they cannot be run.
+func affectedBy(g *graph.Graph, madeBy string, seeds []string, change []git.Change) *Affected {
+	affected := &Affected{Impact: g.Impact(seeds), Provider: madeBy, Unmapped: []string{}, Gaps: g.Gaps}
+	for _, name := range seeds {
+		if madeBy == Builtin && graph.LeftOut(name) != "" {
+			affected.Unmapped = append(affected.Unmapped, name)
+		}
 	}
-	for queue := slices.Clone(seeds); len(queue) > 0; queue = queue[1:] {
-		via := queue[0]
-		n.neighbours(via, seen, func(file int32) {
-			queue = append(queue, file)
-			visit(file, via)
-		})
+
+	deleted := map[string]bool{}
+	for _, c := range change {
+		if c.New == "" {
+			deleted[c.Path] = true
+		}
 	}
+	affected.Tests = slices.DeleteFunc(affected.Tests, func(name string) bool { return deleted[name] })
+	affected.Reached = slices.DeleteFunc(affected.Reached, func(r graph.Reached) bool { return r.Test && deleted[r.File] })
+	return affected
 }
 
-// Impact follows the dependents of the changed files to the end.
-func (g *Graph) Impact(changed []string) Impact {
-	n, impact := g.network(true), Impact{Changed: append([]string{}, changed...), Reached: []Reached{}, Tests: []string{}}
-	var seeds []int32
-	for _, name := range changed {
-		if seed, mapped := n.vertex[name]; mapped {
-			if seeds = append(seeds, seed); n.tests[seed] {
-				impact.Tests = append(impact.Tests, name)
-			}
-		} else if layout.Runnable(name) && !isData(name) {
-			impact.Tests = append(impact.Tests, name)
-		}
+func pathsOf(change []git.Change) []string {
+	var paths []string
+	for _, c := range change {
+		paths = append(paths, c.Path)
 	}
-	depths := make([]int, len(g.Nodes))
-	n.spread(seeds, func(file, via int32) {
-		depths[file] = depths[via] + 1
-		name := g.Nodes[file].File
-		impact.Reached = append(impact.Reached, Reached{name, cmp.Or(g.Nodes[via].File, g.Nodes[via].ID), depths[file], n.tests[file]})
-		if n.tests[file] {
-			impact.Tests = append(impact.Tests, name)
-		}
-	})
-	slices.SortFunc(impact.Reached, func(a, b Reached) int { return cmp.Or(a.Depth-b.Depth, strings.Compare(a.File, b.File)) })
-	slices.Sort(impact.Tests)
-	return impact
+	return sortedSet(paths)
 }
 
-// Match returns the files that a term stands for: a file, a folder, a symbol or an outside package by name, or else part of a path.
-func (g *Graph) Match(term string) []string {
-	lower := strings.ToLower(term)
-	for _, fits := range []func(Node) bool{
-		func(n Node) bool { return n.File == term },
-		func(n Node) bool { return strings.HasPrefix(n.File, term+"/") || term == "." && n.File != "" },
-		func(n Node) bool {
-			label := strings.TrimSuffix(n.Label, "()")
-			return n.Kind != packageKind && (label == term || n.Kind != fileKind && strings.HasSuffix(label, "."+term))
-		},
-		func(n Node) bool {
-			if path.Ext(term) != "" { // b.ts is not db.ts
-				return strings.HasSuffix(strings.ToLower("/"+n.File), "/"+lower)
-			}
-			return n.File != "" && (strings.Contains(strings.ToLower(n.File), lower) || strings.Contains(strings.ToLower(n.Label), lower))
-		},
-	} {
-		var files []string
-		for _, node := range g.Nodes {
-			if fits(node) {
-				files = append(files, cmp.Or(node.File, node.ID))
-			}
-		}
-		if slices.Sort(files); len(files) > 0 {
-			return slices.Compact(files)
-		}
-	}
-	return nil
+func sortedSet(names []string) []string {
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
-// Named returns the source files that have, or declare a symbol with, the name of one of the words.
-func (g *Graph) Named(words []string, most int) (files []string) {
-	const shortest = 4
-	for _, node := range g.Nodes {
-		name := node.Label[strings.LastIndexByte(node.Label, '.')+1:]
-		if node.Kind == fileKind {
-			name = strings.TrimSuffix(node.Label, path.Ext(node.Label))
-		}
-		if len(name) >= shortest && len(files) < most && layout.Language(node.File) != "" && !slices.Contains(files, node.File) &&
-			slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, name) || strings.EqualFold(word, name+"s") }) {
-			files = append(files, node.File)
-		}
-	}
-	return files
+func atMost[S ~[]T, T any](n int, items S) S { return items[:min(len(items), n)] }
+
+// ImpactReport is an impact as --json and MCP give it.
+type ImpactReport struct {
+	Provider string   `json:"provider"`
+	Changed  []string `json:"changed"`
+	// Files are the dependents, the nearest first.
+	Files    []string `json:"files"`
+	Tests    []string `json:"tests"`
+	Reached  []Route  `json:"reached"`
+	Unmapped []string `json:"unmapped"`
 }
 
-// Risk is how much can go wrong when a file changes.
-type Risk struct {
-	File       string `json:"file"`
-	Score      int    `json:"score"`
-	Dependents int    `json:"dependents"`
-	Commits    int    `json:"commits"`
-	Tested     bool   `json:"tested"`
-	// Entry says that the file depends on others and none on it.
-	Entry bool `json:"entry"`
+// Route is a dependent with the files that lead from the change to it.
+type Route struct {
+	File string   `json:"file"`
+	Path []string `json:"path"`
 }
 
-// Risks ranks the source files: (1 + direct dependents) × (1 + recent commits), doubled where no test reaches the file.
-func (g *Graph) Risks(commits map[string]int) []Risk {
-	up, down := g.network(true), g.network(false)
-	var tests []int32
-	for i, isTest := range down.tests {
-		if isTest {
-			tests = append(tests, int32(i))
-		}
+// Report spells out the route to each file.
+func (a *Affected) Report() ImpactReport {
+	report := ImpactReport{
+		Provider: a.Provider,
+		Changed:  a.Changed,
+		Files:    []string{},
+		Tests:    a.Tests,
+		Reached:  []Route{},
+		Unmapped: a.Unmapped,
 	}
-	tested := slices.Clone(down.tests)
-	down.spread(tests, func(file, _ int32) { tested[file] = true })
-	risks, seen := []Risk{}, make([]bool, len(g.Nodes))
-	for _, name := range g.Files() {
-		file := up.vertex[name]
-		if layout.Language(name) == "" || isData(name) || up.tests[file] && !g.Nodes[file].HasTests {
-			continue
-		}
-		risk := Risk{File: name, Commits: commits[name], Tested: tested[file]}
-		clear(seen)
-		seen[file] = true
-		up.neighbours(file, seen, func(dependent int32) {
-			if !up.tests[dependent] || g.Nodes[dependent].HasTests {
-				risk.Dependents++
-			}
-		})
-		risk.Entry = risk.Dependents == 0 && len(down.next[file]) > 0
-		if risk.Score = (1 + risk.Dependents) * (1 + risk.Commits); !risk.Tested {
-			risk.Score *= 2
-		}
-		risks = append(risks, risk)
+	paths := a.Paths()
+	for _, r := range a.Reached {
+		report.Files = append(report.Files, r.File)
+		report.Reached = append(report.Reached, Route{File: r.File, Path: paths[r.File]})
 	}
-	slices.SortStableFunc(risks, func(a, b Risk) int { return b.Score - a.Score })
-	return risks
+	return report
 }

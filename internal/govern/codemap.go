@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/zl/zl/internal/base/fault"
-	"github.com/zl/zl/internal/codemap"
+	codemap "github.com/zl/zl/internal/codemap/graph"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"

@@ -15,7 +15,7 @@ import (
 	"github.com/zl/zl/internal/briefing"
 	"github.com/zl/zl/internal/briefing/design"
 	"github.com/zl/zl/internal/briefing/memory"
-	"github.com/zl/zl/internal/codemap"
+	codemap "github.com/zl/zl/internal/codemap/graph"
 	"github.com/zl/zl/internal/docs/extract"
 	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/git"

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/zl/zl/internal/codemap"
+	codemap "github.com/zl/zl/internal/codemap/graph"
 	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/layout"

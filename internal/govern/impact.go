@@ -7,7 +7,7 @@ import (
 
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/base/shell"
-	"github.com/zl/zl/internal/codemap"
+	codemap "github.com/zl/zl/internal/codemap/graph"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/text"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/base/secret"
-	"github.com/zl/zl/internal/codemap"
+	codemap "github.com/zl/zl/internal/codemap/graph"
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"

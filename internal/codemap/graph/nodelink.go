@@ -1,4 +1,4 @@
-package codemap
+package graph
 
 import (
 	"bufio"
@@ -153,4 +153,11 @@ func (g *Graph) Export(w io.Writer) error {
 	list(len(g.Hyperedges), func(i int) any { return hyperedge{ID: scalar(g.Hyperedges[i])} })
 	_, _ = b.WriteString("]}\n")
 	return b.Flush()
+}
+
+// IsExport reports whether a graph.json begins as Export begins one.
+func IsExport(r io.Reader) bool {
+	start := make([]byte, len(ExportStart))
+	_, err := io.ReadFull(r, start)
+	return err == nil && string(start) == ExportStart
 }

@@ -1,4 +1,4 @@
-package codemap
+package graph
 
 import (
 	"context"

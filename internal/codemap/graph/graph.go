@@ -1,6 +1,6 @@
-// Package codemap knows which files depend on which: it builds that map from the source or takes Graphify's, and answers
+// Package graph knows which files depend on which: it builds that map from the source or takes Graphify's, and answers
 // questions about either.
-package codemap
+package graph
 
 import (
 	"cmp"
