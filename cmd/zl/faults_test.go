@@ -7,74 +7,13 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
 	"time"
-
-	"github.com/rogpeppe/go-internal/txtar"
 )
-
-// repository is a scratch project for tests that need more control over processes than a script has.
-type repository struct {
-	*testing.T
-	dir string
-	env []string
-}
-
-func newRepository(t *testing.T, project string) repository {
-	t.Helper()
-	t.Parallel()
-	r := repository{t, filepath.Join(t.TempDir(), "shop"), append(environment(t, t.TempDir()), "TMPDIR="+t.TempDir())}
-	archive, err := txtar.ParseFile("testdata/projects/" + project + ".txtar")
-	if err == nil {
-		err = txtar.Write(archive, r.dir)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	r.sh("git init -q -b main && zl init && git add -A && git commit -q -m start")
-	return r
-}
-
-func (r repository) command(script string) *exec.Cmd {
-	cmd := exec.CommandContext(r.Context(), "sh", "-c", script)
-	cmd.Dir, cmd.Env = r.dir, r.env
-	return cmd
-}
-
-func (r repository) sh(script string) string {
-	r.Helper()
-	out, err := r.command(script).CombinedOutput()
-	if err != nil {
-		r.Fatalf("%s: %v\n%s", script, err, out)
-	}
-	return string(out)
-}
-
-func (r repository) expect(output string, wanted ...string) {
-	r.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(output, want) {
-			r.Errorf("%q is not in:\n%s", want, output)
-		}
-	}
-}
-
-func (r repository) eventually(what string, holds func() bool) {
-	r.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			r.Fatalf("still waiting until %s", what)
-		}
-	}
-}
-
-const startFix = "zl debug 'the limit' --intent fix --source user-message --id w"
 
 func TestL01ManyWritersLoseNothing(t *testing.T) {
 	r := newRepository(t, "shell")

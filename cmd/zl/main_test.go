@@ -19,7 +19,7 @@ var update = flag.Bool("update", false, "rewrite the generated schemas")
 var binDir string
 
 func TestMain(m *testing.M) {
-	code, err := buildAndRun(m)
+	code, err := installAndRun(m)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		code = 1
@@ -27,19 +27,46 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-func buildAndRun(m *testing.M) (code int, err error) {
-	if binDir, err = os.MkdirTemp("", "zl-bin-"); err != nil {
+func installAndRun(m *testing.M) (int, error) {
+	dir, err := os.MkdirTemp("", "zl-bin-")
+	if err != nil {
 		return 0, err
 	}
-	defer os.RemoveAll(binDir)
-	zl := filepath.Join(binDir, "zl")
-	build := append([]string{"go", "build", "-o", zl}, strings.Fields(os.Getenv("ZL_BUILD_FLAGS"))...)
-	for _, args := range [][]string{append(build, "."), {zl, "aliases", "install", "--dest", binDir}} {
-		if out, err := exec.CommandContext(context.Background(), args[0], args[1:]...).CombinedOutput(); err != nil {
-			return 0, fmt.Errorf("%v: %w\n%s", args, err, out)
-		}
+	defer os.RemoveAll(dir)
+	binDir = dir
+
+	ctx := context.Background()
+	zl := filepath.Join(dir, "zl")
+	if err := provideBinary(ctx, zl); err != nil {
+		return 0, err
+	}
+	if err := runProgram(ctx, zl, "aliases", "install", "--dest", dir); err != nil {
+		return 0, err
 	}
 	return m.Run(), nil
+}
+
+// provideBinary builds zl at path. If ZL_BIN names a binary, such as a release, the tests run a copy of that one.
+func provideBinary(ctx context.Context, path string) error {
+	if given := os.Getenv("ZL_BIN"); given != "" {
+		content, err := os.ReadFile(given)
+		if err != nil {
+			return fmt.Errorf("reading ZL_BIN: %w", err)
+		}
+		return os.WriteFile(path, content, 0o755)
+	}
+	args := []string{"build", "-o", path}
+	args = append(args, strings.Fields(os.Getenv("ZL_BUILD_FLAGS"))...)
+	args = append(args, ".")
+	return runProgram(ctx, "go", args...)
+}
+
+func runProgram(ctx context.Context, name string, args ...string) error {
+	out, err := exec.CommandContext(ctx, name, args...).CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("%s %v: %w\n%s", name, args, err, out)
+	}
+	return nil
 }
 
 // environment is what a scenario runs in: no home, no agent, and the Go build cache of this test.
@@ -50,48 +77,98 @@ func environment(t *testing.T, home string) []string {
 		t.Fatal(err)
 	}
 	return []string{
-		"PATH=" + binDir + string(os.PathListSeparator) + os.Getenv("PATH"), "HOME=" + home,
-		"GOCACHE=" + strings.TrimSpace(string(cache)), "GOFLAGS=-vet=off", "GOPROXY=off", "GOTOOLCHAIN=local", "GOTELEMETRY=off",
-		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=dev", "GIT_AUTHOR_EMAIL=dev@example.invalid", "GIT_COMMITTER_NAME=dev", "GIT_COMMITTER_EMAIL=dev@example.invalid",
-		"GIT_EDITOR=true", "npm_config_update_notifier=false",
+		"PATH=" + binDir + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"HOME=" + home,
+		"GOCACHE=" + strings.TrimSpace(string(cache)),
+		"GOFLAGS=-vet=off",
+		"GOPROXY=off",
+		"GOTOOLCHAIN=local",
+		"GOTELEMETRY=off",
+		"GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=dev",
+		"GIT_AUTHOR_EMAIL=dev@example.invalid",
+		"GIT_COMMITTER_NAME=dev",
+		"GIT_COMMITTER_EMAIL=dev@example.invalid",
+		"GIT_EDITOR=true",
+		"npm_config_update_notifier=false",
 	}
 }
 
 func TestScenarios(t *testing.T) {
-	source, _ := filepath.Abs("../..")
-	shared := filepath.Join(source, "../shared")
-	groups, _ := filepath.Glob("testdata/script/*")
-	for _, group := range groups {
+	source, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, group := range glob(t, "testdata/script/*") {
 		t.Run(filepath.Base(group), func(t *testing.T) {
 			t.Parallel()
-			base := environment(t, "")
-			testscript.Run(t, testscript.Params{
-				Dir: group, RequireUniqueNames: true, Cmds: scriptCommands(),
-				Setup: func(env *testscript.Env) error {
-					home := filepath.Join(env.WorkDir, "home")
-					env.Vars = append(append(env.Vars, base...), "HOME="+home, "SHARED="+shared, "SOURCE="+source)
-					return os.Mkdir(home, 0o755)
-				},
-				Condition: func(condition string) (bool, error) { return available(t.Context(), condition, shared) },
-			})
+			runScenarios(t, group, source)
 		})
 	}
+}
+
+// runScenarios runs the scripts in dir. They find this repository at $SOURCE.
+func runScenarios(t *testing.T, dir, source string) {
+	shared := filepath.Join(source, "../shared")
+	base := environment(t, "")
+	testscript.Run(t, testscript.Params{
+		Dir:                dir,
+		RequireUniqueNames: true,
+		Cmds:               scriptCommands(),
+		Setup: func(env *testscript.Env) error {
+			home := filepath.Join(env.WorkDir, "home")
+			env.Vars = append(env.Vars, base...)
+			env.Vars = append(env.Vars, "HOME="+home, "SHARED="+shared, "SOURCE="+source)
+			return os.Mkdir(home, 0o755)
+		},
+		Condition: func(condition string) (bool, error) {
+			return available(t.Context(), condition, shared)
+		},
+	})
 }
 
 // available answers the conditions that exec: cannot.
 func available(ctx context.Context, condition, shared string) (bool, error) {
 	switch condition {
 	case "shared":
-		_, err := os.Stat(filepath.Join(shared, "data"))
-		return err == nil, nil
+		return exists(filepath.Join(shared, "data")), nil
 	case "cgo":
 		out, err := exec.CommandContext(ctx, "go", "env", "CGO_ENABLED").Output()
-		return strings.TrimSpace(string(out)) == "1", err
+		if err != nil {
+			return false, fmt.Errorf("asking go about cgo: %w", err)
+		}
+		return strings.TrimSpace(string(out)) == "1", nil
 	case "pytest":
 		return exec.CommandContext(ctx, "python3", "-c", "import pytest").Run() == nil, nil
 	case "surefire":
-		_, err := os.Stat("/usr/share/maven-repo/org/apache/maven/plugins/maven-surefire-plugin")
-		return err == nil, nil
+		return exists("/usr/share/maven-repo/org/apache/maven/plugins/maven-surefire-plugin"), nil
 	}
 	return false, fmt.Errorf("unknown condition %q", condition)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// glob fails the test if nothing matches, since a loop over the matches would then pass without testing anything.
+func glob(t *testing.T, pattern string) []string {
+	t.Helper()
+	matches, err := filepath.Glob(pattern)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(matches) == 0 {
+		t.Fatalf("nothing matches %s", pattern)
+	}
+	return matches
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
 }
