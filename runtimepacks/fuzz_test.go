@@ -7,19 +7,32 @@ import (
 )
 
 func FuzzPayload(f *testing.F) {
-	f.Add(`{"cwd": "/r", "tool_name": "Edit", "tool_input": {"file_path": "a", "edits": [{"old_string": "b", "new_string": "c"}]}}`)
-	f.Add(`{"toolName": "apply_patch", "toolArgs": "*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@\n-c\n+d\n*** End Patch"}`)
-	f.Add(`{"session_id": "s", "prompt": "<task-notification>zl accept"}`)
-	f.Fuzz(func(t *testing.T, payload string) {
-		readPatch(payload)
+	for _, runtime := range Runtimes() {
+		for _, s := range samplesOf(f, runtime) {
+			f.Add(s.Payload)
+		}
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		quoted, err := json.Marshal(input)
+		if err != nil {
+			t.Fatal(err)
+		}
+		asPatch := `{"tool_name": "apply_patch", "tool_input": ` + string(quoted) + `}`
 		for _, runtime := range Runtimes() {
-			for _, event := range []Event{Prompt, PreTool} {
-				if call, err := runtime.Read(event, strings.NewReader(payload)); err == nil {
-					if answer := call.Answer(payload); answer != "" && !json.Valid([]byte(answer)) {
-						t.Errorf("the answer is %q", answer)
-					}
-				}
-			}
+			readAndAnswer(t, runtime, Prompt, input)
+			readAndAnswer(t, runtime, PreTool, input)
+			readAndAnswer(t, runtime, PreTool, asPatch)
 		}
 	})
+}
+
+func readAndAnswer(t *testing.T, runtime Runtime, event Event, payload string) {
+	t.Helper()
+	call, err := runtime.Read(event, strings.NewReader(payload))
+	if err != nil {
+		return
+	}
+	if answer := call.Answer(payload); !json.Valid([]byte(answer)) {
+		t.Errorf("the answer is %q", answer)
+	}
 }

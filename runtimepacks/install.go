@@ -3,13 +3,13 @@ package runtimepacks
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/natefinch/atomic"
+	"syscall"
 
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/planning"
@@ -34,13 +34,16 @@ func (s Site) Root() string {
 const userInstructions = "In a repository with a project.manifest.yml, work is checked by zl: read its AGENTS.md."
 
 func (s Site) parts(r Runtime) []part {
+	runtime := describe(r.Name)
 	switch {
+	case s.Dest != "" && runtime.PromptFiles:
+		return promptParts(s.Dest)
 	case s.Dest != "":
-		return skillParts(s.Dest, r.Name == copilot)
+		return skillParts(s.Dest)
 	case s.Home != "":
-		return r.parts(r.user(s.Home), userInstructions)
+		return partsOf(runtime, runtime.User(s.Home), userInstructions)
 	}
-	parts := r.parts(r.project, r.imports)
+	parts := partsOf(runtime, runtime.Project, runtime.Import)
 	for i := range parts {
 		parts[i].path = s.Project.Path(parts[i].path)
 	}
@@ -49,18 +52,22 @@ func (s Site) parts(r Runtime) []part {
 
 // Change is what installing or uninstalling does to one file. Empty content is an absent file.
 type Change struct {
-	Path          string
-	Before, After string
+	Path   string
+	Before string
+	After  string
 	// Kept says that the file was left alone because someone has edited it.
 	Kept bool
 }
 
 // Install works out the changes that put zl into a runtime. force replaces skill files that were edited.
 func (s Site) Install(r Runtime, force bool) ([]Change, error) {
+	if err := r.supported(); err != nil {
+		return nil, err
+	}
 	return s.plan(s.parts(r), func(p part, content string) (string, error) {
-		added, err := p.Add(content)
-		if force && errors.Is(err, errTheirs) {
-			return p.Add("")
+		added, err := p.editor.Add(content)
+		if force && errors.Is(err, errEdited) {
+			return p.editor.Add("")
 		}
 		return added, err
 	})
@@ -68,36 +75,92 @@ func (s Site) Install(r Runtime, force bool) ([]Change, error) {
 
 // Uninstall works out the changes that take zl out again. What another installed runtime also uses stays.
 func (s Site) Uninstall(r Runtime) ([]Change, error) {
-	parts := s.parts(r)
-	for _, other := range Runtimes() {
-		if other.Name != r.Name && s.Dest == "" && s.Installed(other)["hooks"] {
-			theirs := s.parts(other)
-			parts = slices.DeleteFunc(parts, func(p part) bool {
-				return slices.ContainsFunc(theirs, func(q part) bool { return q.path == p.path && q.name == p.name })
-			})
-		}
+	if err := r.supported(); err != nil {
+		return nil, err
 	}
+	used, err := s.partsOfOthers(r)
+	if err != nil {
+		return nil, err
+	}
+	parts := slices.DeleteFunc(s.parts(r), func(p part) bool {
+		return slices.ContainsFunc(used, func(other part) bool { return other.path == p.path && other.name == p.name })
+	})
 	slices.Reverse(parts)
-	return s.plan(parts, part.Remove)
+	return s.plan(parts, func(p part, content string) (string, error) { return p.editor.Remove(content) })
 }
 
+// supported refuses a Runtime that came from neither Runtimes nor Named, since zl knows no files for it.
+func (r Runtime) supported() error {
+	if _, known := Named(r.Name); !known {
+		return fault.Usage("unknown runtime %q", r.Name)
+	}
+	return nil
+}
+
+// partsOfOthers returns the parts of the runtimes, other than r, whose hooks are installed here.
+func (s Site) partsOfOthers(r Runtime) ([]part, error) {
+	if s.Dest != "" {
+		return nil, nil
+	}
+	var used []part
+	for _, other := range Runtimes() {
+		if other.Name == r.Name {
+			continue
+		}
+		parts := s.parts(other)
+		installed, err := hooksInstalled(parts)
+		if err != nil {
+			return nil, fmt.Errorf("cannot tell whether %s still needs zl's files: %w", other.Name, err)
+		}
+		if installed {
+			used = append(used, parts...)
+		}
+	}
+	return used, nil
+}
+
+func hooksInstalled(parts []part) (bool, error) {
+	for _, p := range parts {
+		if p.name != hooksPart {
+			continue
+		}
+		content, err := readIfPresent(p.path)
+		if errors.Is(err, syscall.ENOTDIR) {
+			return false, nil // a file stands where the runtime's folder would be
+		}
+		if err != nil {
+			return false, err
+		}
+		if !p.editor.Has(content) {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+// plan applies edit to each part in memory, and returns one change for each file.
 func (s Site) plan(parts []part, edit func(part, string) (string, error)) ([]Change, error) {
 	var changes []Change
 	for _, p := range parts {
 		name := filepath.Clean(p.path)
 		at := slices.IndexFunc(changes, func(c Change) bool { return c.Path == name })
 		if at < 0 {
-			data, err := os.ReadFile(name)
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			content, err := readIfPresent(name)
+			if err != nil {
 				return nil, err
 			}
-			at, changes = len(changes), append(changes, Change{Path: name, Before: string(data), After: string(data)})
+			at = len(changes)
+			changes = append(changes, Change{Path: name, Before: content, After: content})
 		}
-		edited, err := edit(p, changes[at].After)
-		if changes[at].Kept = errors.Is(err, errTheirs); err != nil && !changes[at].Kept {
-			return nil, fault.Failed("invalid_file", "%s: %s", name, strings.TrimPrefix(err.Error(), "hujson: ")).Then("correct %s; nothing was changed", name)
+		change := &changes[at]
+		after, err := edit(p, change.After)
+		change.Kept = errors.Is(err, errEdited)
+		if err != nil && !change.Kept {
+			cause := strings.TrimPrefix(err.Error(), "hujson: ")
+			return nil, fault.Failed("invalid_file", "%s: %s", name, cause).Then("correct %s; nothing was changed", name)
 		}
-		if changes[at].After = edited; s.Project != nil && edited != changes[at].Before {
+		change.After = after
+		if s.Project != nil && change.After != change.Before {
 			if _, err := s.Project.Inside(name); err != nil {
 				return nil, err
 			}
@@ -106,49 +169,21 @@ func (s Site) plan(parts []part, edit func(part, string) (string, error)) ([]Cha
 	return changes, nil
 }
 
-// Apply carries changes out.
-func (s Site) Apply(changes []Change) error {
-	for _, c := range changes {
-		if c.Before == c.After {
-			continue
-		}
-		if err := s.apply(c); err != nil {
-			return err
-		}
+func readIfPresent(name string) (string, error) {
+	data, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
 	}
-	return nil
-}
-
-func (s Site) apply(c Change) error {
-	name, err := filepath.EvalSymlinks(c.Path) // a link to a dotfiles folder stays a link
-	if info, _ := os.Lstat(c.Path); c.After == "" && info != nil && info.Mode().IsRegular() {
-		err := os.Remove(c.Path)
-		for dir := filepath.Dir(c.Path); len(dir) > len(s.Root()); dir = filepath.Dir(dir) {
-			if info, _ := os.Lstat(dir); info == nil || !info.IsDir() || os.Remove(dir) != nil {
-				break // it holds something else
-			}
-		}
-		return err
-	}
-	if err == nil {
-		return atomic.WriteFile(name, strings.NewReader(c.After))
-	}
-	if err := os.MkdirAll(filepath.Dir(c.Path), 0o755); err != nil {
-		return err
-	}
-	if err := atomic.WriteFile(c.Path, strings.NewReader(c.After)); err != nil {
-		return err
-	}
-	return os.Chmod(c.Path, 0o644)
+	return string(data), err
 }
 
 // Installed says of each skill, and of hooks, mcp and instructions, whether all of it is there.
 func (s Site) Installed(r Runtime) map[string]bool {
 	installed := map[string]bool{}
 	for _, p := range s.parts(r) {
-		data, _ := os.ReadFile(p.path) // what cannot be read is not installed
-		whole, met := installed[p.name]
-		installed[p.name] = (whole || !met) && p.Has(string(data))
+		content, _ := readIfPresent(p.path) // what zl cannot read, the runtime cannot use either
+		completeSoFar, seen := installed[p.name]
+		installed[p.name] = (completeSoFar || !seen) && p.editor.Has(content)
 	}
 	return installed
 }

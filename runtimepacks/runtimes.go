@@ -1,95 +1,60 @@
-// Package runtimepacks puts zl inside the coding agents: the skills, the
-// installer, and each runtime's dialect of the hooks.
+// Package runtimepacks puts zl inside the coding agents. It owns the skills and the installer,
+// and reads and answers the hooks of every runtime through one interface.
 package runtimepacks
 
-import (
-	"cmp"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
-)
-
-// The runtimes.
-const (
-	claudeCode = "claude-code"
-	codex      = "codex"
-	copilot    = "github-copilot"
-	gemini     = "gemini-cli"
-)
+import "github.com/zl/zl/internal/agent/runtimes"
 
 // Event is a moment at which a runtime calls zl.
 type Event string
 
 // The events.
 const (
-	SessionStart Event = "session-start"
-	Prompt       Event = "prompt"
-	PreTool      Event = "pre-tool"
-	Stop         Event = "stop"
+	SessionStart = Event(runtimes.SessionStart)
+	Prompt       = Event(runtimes.Prompt)
+	PreTool      = Event(runtimes.PreTool)
+	Stop         = Event(runtimes.Stop)
 )
 
 // Events lists the events in the order of a session.
-func Events() []Event { return []Event{SessionStart, Prompt, PreTool, Stop} }
+func Events() []Event {
+	var events []Event
+	for _, event := range runtimes.Events() {
+		events = append(events, Event(event))
+	}
+	return events
+}
 
 // Runtime is a coding agent that zl can be installed into.
 type Runtime struct {
 	Name string
 
-	synonyms []string
-	events   [4]string // its names for Events
-	// editing matches the tools that can change something.
-	editing string
-	project places
-	user    func(home string) places
-	// imports is the line that makes its instruction file read AGENTS.md.
-	imports string
+	_ [0]func() // keeps the type incomparable, so that it can gain any field
 }
-
-// places says where a runtime looks. A project's are relative to its root.
-type places struct{ skills, hooks, mcp, instructions string }
 
 // Runtimes lists the supported runtimes.
 func Runtimes() []Runtime {
-	claudeEvents := [4]string{"SessionStart", "UserPromptSubmit", "PreToolUse", "Stop"}
-	return []Runtime{
-		{Name: claudeCode, synonyms: []string{"claude"}, events: claudeEvents, imports: "@AGENTS.md", editing: "Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit",
-			project: places{".claude/skills", ".claude/settings.json", ".mcp.json", "CLAUDE.md"},
-			user: func(home string) places {
-				moved := os.Getenv("CLAUDE_CONFIG_DIR")
-				dir := cmp.Or(moved, home+"/.claude")
-				return places{dir + "/skills", dir + "/settings.json", cmp.Or(moved, home) + "/.claude.json", dir + "/CLAUDE.md"}
-			}},
-		{Name: codex, events: claudeEvents, editing: "Bash|Edit|Write|apply_patch",
-			project: places{".agents/skills", ".codex/hooks.json", ".codex/config.toml", ""},
-			user: func(home string) places {
-				return places{home + "/.agents/skills", codexHome(home) + "/hooks.json", codexHome(home) + "/config.toml", ""}
-			}},
-		{Name: copilot, synonyms: []string{"copilot", "github", "copilot-cli"}, events: [4]string{"sessionStart", "userPromptSubmitted", "preToolUse", "agentStop"},
-			project: places{".agents/skills", ".github/hooks/zl.json", ".mcp.json", ""},
-			user: func(home string) places {
-				return places{home + "/.agents/skills", home + "/.copilot/hooks/zl.json", home + "/.copilot/mcp-config.json", ""}
-			}},
-		{Name: gemini, synonyms: []string{"gemini"}, events: [4]string{"SessionStart", "BeforeAgent", "BeforeTool", "AfterAgent"}, imports: "@./AGENTS.md",
-			editing: "run_shell_command|write_file|replace",
-			project: places{".agents/skills", ".gemini/settings.json", ".gemini/settings.json", "GEMINI.md"},
-			user: func(home string) places {
-				return places{home + "/.agents/skills", home + "/.gemini/settings.json", home + "/.gemini/settings.json", home + "/.gemini/GEMINI.md"}
-			}},
+	var all []Runtime
+	for _, name := range runtimes.Names() {
+		all = append(all, Runtime{Name: name})
 	}
-}
-
-func codexHome(home string) string {
-	return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
+	return all
 }
 
 // Named looks a runtime up by its name or a synonym.
 func Named(name string) (Runtime, bool) {
-	name = strings.ToLower(name)
-	for _, r := range Runtimes() {
-		if r.Name == name || slices.Contains(r.synonyms, name) {
-			return r, true
-		}
+	descriptor, known := runtimes.Named(name)
+	return Runtime{Name: descriptor.Name}, known
+}
+
+// TrustStep names what the user must do before the runtime will run a project's
+// hooks, going by the runtime's own settings in home.
+func (r Runtime) TrustStep(home, root string) string {
+	return describe(r.Name).TrustStep(home, root)
+}
+
+func describe(name string) runtimes.Runtime {
+	if descriptor, known := runtimes.Named(name); known {
+		return descriptor
 	}
-	return Runtime{}, false
+	return runtimes.Unknown(name)
 }

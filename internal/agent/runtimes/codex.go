@@ -1,0 +1,102 @@
+package runtimes
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/zl/zl/internal/base/managed"
+	"github.com/zl/zl/internal/text"
+)
+
+const (
+	codexName  = "codex"
+	codexHooks = ".codex/hooks.json"
+)
+
+func codex() Runtime {
+	tools := []Tool{
+		{Name: "Bash", Kind: Runs},
+		{Name: "Edit", Kind: Edits},
+		{Name: "Write", Kind: Creates},
+		{Name: "apply_patch", Kind: Edits},
+	}
+	return Runtime{
+		Name: codexName,
+		Project: Files{
+			Skills: sharedSkills,
+			Hooks:  codexHooks,
+			MCP:    ".codex/config.toml",
+		},
+		User:        codexUserFiles,
+		OtherSkills: []string{".codex/skills"},
+		Hooks: func() []Editor {
+			return groupedHooks(codexName, commonEvents(), tools, hookSeconds)
+		},
+		MCP:             codexMCP(),
+		TrustStep:       codexTrustStep,
+		AgentVariables:  []string{"CODEX_CI", "CODEX_THREAD_ID", "CODEX_SESSION_ID"},
+		SessionVariable: "CODEX_THREAD_ID",
+		Tools:           tools,
+		Decode:          decodeCommon,
+		Answer:          answerCommon,
+	}
+}
+
+func codexHome(home string) string {
+	return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
+}
+
+func codexUserFiles(home string) Files {
+	return Files{
+		Skills: home + "/" + sharedSkills,
+		Hooks:  codexHome(home) + "/hooks.json",
+		MCP:    codexHome(home) + "/config.toml",
+	}
+}
+
+func codexMCP() Editor {
+	return Block{
+		Markers: managed.Hash,
+		Body:    "[mcp_servers.zl]\ncommand = \"zl\"\nargs = [\"mcp\"]",
+		Present: func(content string) bool {
+			servers, _ := codexServers(content) // Validate reports a file that cannot be parsed
+			_, found := servers["zl"]
+			return found
+		},
+		Validate: func(content string) error {
+			_, err := codexServers(content)
+			return err
+		},
+	}
+}
+
+func codexServers(content string) (map[string]struct{}, error) {
+	var config struct {
+		Servers map[string]struct{} `toml:"mcp_servers"`
+	}
+	err := toml.Unmarshal([]byte(text.Decode([]byte(content))), &config)
+	return config.Servers, err
+}
+
+func codexTrustStep(home, root string) string {
+	var config struct {
+		Projects map[string]struct {
+			TrustLevel string `toml:"trust_level"`
+		}
+		Hooks struct{ State map[string]struct{} }
+	}
+	readTrust(filepath.Join(codexHome(home), "config.toml"), toml.Unmarshal, &config)
+	if config.Projects[root].TrustLevel != "trusted" {
+		return "start Codex here and trust the project, then approve zl's hooks with /hooks"
+	}
+	for approved := range config.Hooks.State {
+		if strings.HasPrefix(approved, filepath.Join(root, codexHooks)) {
+			return alreadyTrusted
+		}
+	}
+	return "approve zl's hooks with /hooks in Codex, which skips unapproved hooks silently"
+}

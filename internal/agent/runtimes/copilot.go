@@ -1,0 +1,103 @@
+package runtimes
+
+import (
+	"path/filepath"
+
+	"github.com/zl/zl/internal/base/jsonedit"
+)
+
+const copilotName = "github-copilot"
+
+func copilot() Runtime {
+	return Runtime{
+		Name:     copilotName,
+		Synonyms: []string{"copilot", "github", "copilot-cli"},
+		Project: Files{
+			Skills: sharedSkills,
+			Hooks:  ".github/hooks/zl.json",
+			MCP:    ".mcp.json",
+		},
+		User:            copilotUserFiles,
+		OtherSkills:     []string{".github/skills"},
+		PromptFiles:     true,
+		Hooks:           copilotHooks,
+		MCP:             commonMCP(),
+		TrustStep:       copilotTrustStep,
+		AgentVariables:  []string{"COPILOT_CLI", "COPILOT_AGENT"},
+		SessionVariable: "COPILOT_AGENT_SESSION_ID",
+		Tools: []Tool{
+			{Name: "bash", Kind: Runs},
+			{Name: "powershell", Kind: Runs},
+			{Name: "shell", Kind: Runs},
+			{Name: "create", Kind: Creates},
+			{Name: "edit", Kind: Edits},
+			{Name: "apply_patch", Kind: Edits},
+		},
+		Decode: decodeCommon,
+		// Copilot also runs Claude Code's hooks. Claude Code itself sends no timestamp.
+		Sent:   func(via string, payload Payload) bool { return via == claudeCodeName && payload.HasTimestamp },
+		Answer: copilotAnswer,
+	}
+}
+
+func copilotUserFiles(home string) Files {
+	return Files{
+		Skills: home + "/" + sharedSkills,
+		Hooks:  home + "/.copilot/hooks/zl.json",
+		MCP:    home + "/.copilot/mcp-config.json",
+	}
+}
+
+type copilotHandler struct {
+	Type       string `json:"type"`
+	Bash       string `json:"bash"`
+	PowerShell string `json:"powershell"`
+	TimeoutSec int    `json:"timeoutSec"`
+}
+
+func copilotHooks() []Editor {
+	names := eventNames{
+		SessionStart: "sessionStart",
+		Prompt:       "userPromptSubmitted",
+		PreTool:      "preToolUse",
+		Stop:         "agentStop",
+	}
+	editors := []Editor{jsonedit.Entry{Key: "version", Value: 1}}
+	for _, event := range Events() {
+		call := hookCall(copilotName, event)
+		editors = append(editors, hookEntry(names[event], call, copilotHandler{
+			Type:       "command",
+			Bash:       neverFailing(call),
+			PowerShell: "try { " + call + " } catch {}; exit 0",
+			TimeoutSec: hookSeconds,
+		}))
+	}
+	return editors
+}
+
+type copilotReply struct {
+	Permission string `json:"permissionDecision,omitempty"`
+	Reason     string `json:"permissionDecisionReason,omitempty"`
+	Context    string `json:"additionalContext,omitempty"`
+}
+
+func copilotAnswer(event Event, via, message string) any {
+	switch {
+	case event == SessionStart || event == Prompt:
+		return copilotReply{Context: message}
+	case event == PreTool && via == copilotName:
+		return copilotReply{Permission: "deny", Reason: message}
+	}
+	return answerCommon(event, via, message)
+}
+
+func copilotTrustStep(home, root string) string {
+	var config struct{ TrustedFolders []string }
+	readTrust(filepath.Join(home, ".copilot", "config.json"), unmarshalLooseJSON, &config)
+	for _, folder := range config.TrustedFolders {
+		if contains(folder, root) {
+			return alreadyTrusted
+		}
+	}
+	return "start Copilot CLI here and trust the folder; it skips hooks silently until then"
+}

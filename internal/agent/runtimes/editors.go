@@ -1,0 +1,130 @@
+package runtimes
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/zl/zl/internal/base/jsonedit"
+	"github.com/zl/zl/internal/base/managed"
+)
+
+const (
+	// sharedSkills is the folder of skills that several runtimes read.
+	sharedSkills = ".agents/skills"
+	// hookSeconds is how long a runtime waits for zl.
+	hookSeconds = 30
+)
+
+// An Editor puts one thing of zl's into a file's content and takes it out again. Empty content is an absent file.
+type Editor interface {
+	Has(content string) bool
+	Add(content string) (string, error)
+	Remove(content string) (string, error)
+}
+
+// Block is an Editor for a managed block, which is left out where the file already does its job.
+type Block struct {
+	Markers managed.Block
+	Body    string
+	// Present reports whether the content does the block's job, with the block or without it.
+	Present func(content string) bool
+	// Validate checks the content once the block is in it.
+	Validate func(content string) error
+}
+
+// Has reports whether the block is in the content or is not needed there.
+func (b Block) Has(content string) bool { return b.Present(content) }
+
+// Add returns the content with the block.
+func (b Block) Add(content string) (string, error) {
+	if b.Present(content) {
+		return content, nil
+	}
+	added := string(b.Markers.Put([]byte(content), b.Body))
+	return added, b.Validate(added)
+}
+
+// Remove returns the content without the block.
+func (b Block) Remove(content string) (string, error) {
+	// An instructions file is often a link to AGENTS.md, whose block has the same markers and another body.
+	if !strings.Contains(strings.ReplaceAll(content, "\r\n", "\n"), b.Body+"\n"+b.Markers.End) {
+		return content, nil
+	}
+	return string(b.Markers.Remove([]byte(content))), nil
+}
+
+type mcpServer struct {
+	Command string   `json:"command"`
+	Args    []string `json:"args"`
+}
+
+// commonMCP lists zl's server under mcpServers in a JSON file.
+func commonMCP() Editor {
+	return jsonedit.Entry{
+		In:    []string{"mcpServers"},
+		Key:   "zl",
+		Value: mcpServer{Command: "zl", Args: []string{"mcp"}},
+	}
+}
+
+type handler struct {
+	Type    string `json:"type"`
+	Command string `json:"command,omitempty"`
+	Timeout int    `json:"timeout,omitempty"`
+}
+
+type handlerGroup struct {
+	Matcher string    `json:"matcher,omitempty"`
+	Hooks   []handler `json:"hooks"`
+}
+
+// groupedHooks returns the handlers for a hooks file that lists groups of them under each event.
+// timeout is in the runtime's own unit. The handlers' text must not change between releases,
+// or a runtime that approves hooks by their content asks for trust again.
+func groupedHooks(runtime string, names eventNames, tools []Tool, timeout int) []Editor {
+	var editors []Editor
+	for _, event := range Events() {
+		call := hookCall(runtime, event)
+		group := handlerGroup{Hooks: []handler{{Type: "command", Command: neverFailing(call), Timeout: timeout}}}
+		if event == PreTool {
+			group.Matcher = matcher(tools)
+		}
+		editors = append(editors, hookEntry(names[event], call, group))
+	}
+	return editors
+}
+
+func matcher(tools []Tool) string {
+	var names []string
+	for _, tool := range tools {
+		names = append(names, tool.Name)
+	}
+	return strings.Join(names, "|")
+}
+
+func hookCall(runtime string, event Event) string {
+	return "zl hook " + runtime + " " + string(event)
+}
+
+// neverFailing wraps a call so that it exits 0. In some runtimes a missing or
+// crashing program would otherwise block every prompt or tool.
+func neverFailing(call string) string {
+	return "command -v zl >/dev/null 2>&1 && " + call + " || true"
+}
+
+// hookEntry is the element of an event's list that makes the call.
+// A group to which someone has added handlers of their own is no longer zl's.
+func hookEntry(eventName, call string, value any) Editor {
+	return jsonedit.Entry{
+		In:    []string{"hooks", eventName},
+		Value: value,
+		Is: func(element []byte) bool {
+			if !strings.Contains(string(element), call) {
+				return false
+			}
+			var group handlerGroup
+			err := json.Unmarshal(element, &group)
+			return err == nil && len(group.Hooks) <= 1
+		},
+	}
+}

@@ -1,0 +1,76 @@
+package runtimes
+
+import "path/filepath"
+
+const geminiName = "gemini-cli"
+
+func gemini() Runtime {
+	tools := []Tool{
+		{Name: "run_shell_command", Kind: Runs},
+		{Name: "write_file", Kind: Creates},
+		{Name: "replace", Kind: Edits},
+	}
+	return Runtime{
+		Name:     geminiName,
+		Synonyms: []string{"gemini"},
+		Project: Files{
+			Skills:       sharedSkills,
+			Hooks:        ".gemini/settings.json",
+			MCP:          ".gemini/settings.json",
+			Instructions: "GEMINI.md",
+		},
+		User:        geminiUserFiles,
+		OtherSkills: []string{".gemini/skills"},
+		Import:      "@./AGENTS.md",
+		Hooks: func() []Editor {
+			const milliseconds = hookSeconds * 1000
+			return groupedHooks(geminiName, geminiEvents(), tools, milliseconds)
+		},
+		MCP:            commonMCP(),
+		TrustStep:      geminiTrustStep,
+		AgentVariables: []string{"GEMINI_CLI"},
+		Tools:          tools,
+		Decode:         decodeCommon,
+		Answer:         geminiAnswer,
+	}
+}
+
+func geminiUserFiles(home string) Files {
+	return Files{
+		Skills:       home + "/" + sharedSkills,
+		Hooks:        home + "/.gemini/settings.json",
+		MCP:          home + "/.gemini/settings.json",
+		Instructions: home + "/.gemini/GEMINI.md",
+	}
+}
+
+func geminiEvents() eventNames {
+	return eventNames{
+		SessionStart: "SessionStart",
+		Prompt:       "BeforeAgent",
+		PreTool:      "BeforeTool",
+		Stop:         "AfterAgent",
+	}
+}
+
+func geminiAnswer(event Event, _, message string) any {
+	switch event {
+	case Stop:
+		return decisionReply{Decision: "block", Reason: message}
+	case PreTool:
+		return decisionReply{Decision: "deny", Reason: message}
+	default:
+		return eventReply{Output: eventOutput{Event: geminiEvents()[event], Context: message}}
+	}
+}
+
+func geminiTrustStep(home, root string) string {
+	var folders map[string]string
+	readTrust(filepath.Join(home, ".gemini", "trustedFolders.json"), unmarshalLooseJSON, &folders)
+	for folder, trust := range folders {
+		if trust != "DO_NOT_TRUST" && contains(folder, root) {
+			return alreadyTrusted
+		}
+	}
+	return "start Gemini CLI in the project's root and trust the folder"
+}
