@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/sergi/go-diff/diffmatchpatch"
 )
 
 // Edit is one line of a comparison.
@@ -19,29 +17,34 @@ type Edit struct {
 // Edits is a line-by-line comparison of two texts.
 type Edits []Edit
 
-// Compare lines up two texts.
+// Compare lines up two texts. The result is a shortest diff unless they are far apart, and depends on the texts alone.
+// The time that it takes grows with their length, not with its square.
 func Compare(before, after string) Edits {
-	dmp := diffmatchpatch.New()
-	dmp.DiffTimeout = 0 // a deadline would make the result depend on the machine's speed
-	a, b, lines := dmp.DiffLinesToRunes(before, after)
-	var edits Edits
-	oldLine, newLine := 1, 1
-	for _, diff := range dmp.DiffCharsToLines(dmp.DiffMainRunes(a, b, false), lines) {
-		for line := range strings.Lines(diff.Text) {
-			edit := Edit{Op: ' ', Old: oldLine, New: newLine, Text: strings.TrimSuffix(line, "\n")}
-			switch diff.Type {
-			case diffmatchpatch.DiffDelete:
-				edit.Op = '-'
-				oldLine++
-			case diffmatchpatch.DiffInsert:
-				edit.Op = '+'
-				newLine++
-			case diffmatchpatch.DiffEqual:
-				oldLine++
-				newLine++
-			}
-			edits = append(edits, edit)
+	oldLines := slices.Collect(strings.Lines(before))
+	newLines := slices.Collect(strings.Lines(after))
+	keptOld, keptNew := align(oldLines, newLines)
+
+	edits := slices.Grow(Edits(nil), max(len(oldLines), len(newLines)))
+	var at match
+	for at.old < len(oldLines) || at.new < len(newLines) {
+		edit := Edit{Old: at.old + 1, New: at.new + 1}
+		switch {
+		case at.old < len(oldLines) && !keptOld[at.old]:
+			edit.Op = '-'
+			edit.Text = oldLines[at.old]
+			at.old++
+		case !keptNew[at.new]:
+			edit.Op = '+'
+			edit.Text = newLines[at.new]
+			at.new++
+		default:
+			edit.Op = ' '
+			edit.Text = newLines[at.new]
+			at.old++
+			at.new++
 		}
+		edit.Text = strings.TrimSuffix(edit.Text, "\n")
+		edits = append(edits, edit)
 	}
 	return edits
 }
@@ -61,39 +64,39 @@ func (edits Edits) Changed() int {
 func (edits Edits) Hunks() []Edits {
 	const context = 2
 	var hunks []Edits
-	start, end := 0, 0
+	var start, end int // the last hunk
 	for i, edit := range edits {
 		if edit.Op == ' ' {
 			continue
 		}
-		if from := max(i-context, 0); end == 0 || from > end {
-			if end > 0 {
-				hunks = append(hunks, edits[start:end])
-			}
-			start = from
+		if len(hunks) == 0 || i-context > end {
+			start = max(i-context, 0)
+			hunks = append(hunks, nil)
 		}
 		end = min(i+context+1, len(edits))
-	}
-	if end > 0 {
-		hunks = append(hunks, edits[start:end])
+		hunks[len(hunks)-1] = edits[start:end]
 	}
 	return hunks
 }
 
-// Near returns the hunk closest to a line of the old text.
+// Near returns the hunk closest to a line of the old text. Of a long hunk, it returns the part around that line.
 func (edits Edits) Near(line int) Edits {
+	const (
+		linesBefore = 6
+		mostLines   = 20
+	)
 	hunks := edits.Hunks()
 	if len(hunks) == 0 {
 		return nil
 	}
 	distance := func(hunk Edits) int { return max(hunk[0].Old-line, line-hunk[len(hunk)-1].Old, 0) }
 	hunk := slices.MinFunc(hunks, func(a, b Edits) int { return distance(a) - distance(b) })
-	const before, most = 6, 20
-	at := max(slices.IndexFunc(hunk, func(e Edit) bool { return e.Old >= line })-before, 0)
-	if len(hunk) <= most {
-		at = 0
+	if len(hunk) <= mostLines {
+		return hunk
 	}
-	return hunk[at:min(at+most, len(hunk))]
+	at := slices.IndexFunc(hunk, func(e Edit) bool { return e.Old >= line })
+	start := max(at-linesBefore, 0)
+	return hunk[start:min(start+mostLines, len(hunk))]
 }
 
 // Unified prints the hunks in the manner of diff -u.
