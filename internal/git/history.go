@@ -77,7 +77,7 @@ func (r *Repo) Touched(ctx context.Context, commits []string) ([]string, error) 
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	out, err := call{dir: r.Top, stdin: strings.Join(commits, "\n") + "\n"}.run(ctx,
+	out, err := command{dir: r.Top, stdin: strings.Join(commits, "\n") + "\n"}.run(ctx,
 		"diff-tree", "--stdin", "-r", "-c", "-z", "--name-only", "--no-commit-id", "--no-renames", "--root")
 	var paths []string
 	for _, name := range records(out) {

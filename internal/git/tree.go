@@ -2,12 +2,7 @@ package git
 
 import (
 	"context"
-	"crypto/sha1"
-	"crypto/sha256"
-	"encoding/hex"
-	"hash"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -20,6 +15,7 @@ const (
 	modeExecutable = "100755"
 	modeLink       = "120000"
 	modeSubmodule  = "160000"
+	modeFolder     = "40000"
 )
 
 func newBlob(mode, id string) Blob {
@@ -35,6 +31,9 @@ func (b Blob) split() (mode, id string) {
 	}
 	return modePlain, string(b)
 }
+
+// hasContent is false for no file, and for a submodule.
+func (b Blob) hasContent() bool { return b != "" && !b.Submodule() }
 
 // Executable reports whether the file has its execute bit set.
 func (b Blob) Executable() bool { return strings.HasPrefix(string(b), modeExecutable+":") }
@@ -101,7 +100,7 @@ func (r *Repo) ContentAt(ctx context.Context, commit string, exclude ...string) 
 }
 
 func (r *Repo) listTree(ctx context.Context, args ...string) (Tree, error) {
-	out, err := call{dir: r.Dir, long: true}.run(ctx, append([]string{"ls-tree", "-z"}, args...)...)
+	out, err := command{dir: r.Dir, longOutput: true}.run(ctx, append([]string{"ls-tree", "-z"}, args...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -204,48 +203,6 @@ func After(changes []Change) []File {
 		files[i] = File{c.Path, c.New}
 	}
 	return files
-}
-
-// Fingerprint is "<object format>:<id>", with the id that git would give the tree.
-func (r *Repo) Fingerprint(t Tree) string {
-	return r.format + ":" + hex.EncodeToString(r.treeID(t, 0))
-}
-
-// treeID hashes files that all lie in the folder named by their first depth bytes.
-func (r *Repo) treeID(t Tree, depth int) []byte {
-	body := make([]byte, 0, 64*min(len(t), 64))
-	for len(t) > 0 {
-		name, _, nested := strings.Cut(t[0].Path[depth:], "/")
-		if !nested {
-			mode, id := t[0].Blob.split()
-			body = append(append(append(append(body, mode...), ' '), name...), 0)
-			body, _ = hex.AppendDecode(body, []byte(id)) // ids come from git
-			t = t[1:]
-			continue
-		}
-		folder, n := t[0].Path[:depth+len(name)+1], 1
-		for n < len(t) && strings.HasPrefix(t[n].Path, folder) {
-			n++
-		}
-		body = append(append(append(body, "40000 "...), name...), 0)
-		body = append(body, r.treeID(t[:n], len(folder))...)
-		t = t[n:]
-	}
-	return r.objectID("tree", body)
-}
-
-func (r *Repo) newHash() hash.Hash {
-	if r.format == "sha256" {
-		return sha256.New()
-	}
-	return sha1.New()
-}
-
-func (r *Repo) objectID(kind string, body []byte) []byte {
-	hash := r.newHash()
-	hash.Write([]byte(kind + " " + strconv.Itoa(len(body)) + "\x00"))
-	hash.Write(body)
-	return hash.Sum(nil)
 }
 
 // Verb says what happened to the file: added, deleted or changed.

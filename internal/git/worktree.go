@@ -29,7 +29,7 @@ func (r *Repo) Scan(ctx context.Context, exclude ...string) (Worktree, error) {
 	for _, folder := range exclude { // the pathspec drops a folder's files, and the ignore rule spares the walk through it
 		pathspec, list = append(pathspec, ":(exclude,literal)"+folder), append(list, "--exclude=/"+literal.Replace(r.Prefix+folder))
 	}
-	compare := call{dir: r.Dir}
+	compare := command{dir: r.Dir}
 	if len(exclude) > 0 {
 		if slim := r.slimIndex(exclude[0]); slim != "" {
 			defer os.Remove(slim)
@@ -39,7 +39,7 @@ func (r *Repo) Scan(ctx context.Context, exclude ...string) (Worktree, error) {
 	var listed, modified string
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		listed, err = call{dir: r.Dir, env: compare.env, long: true}.run(groupCtx, append(list, pathspec...)...)
+		listed, err = command{dir: r.Dir, env: compare.env, longOutput: true}.run(groupCtx, append(list, pathspec...)...)
 		return err
 	})
 	group.Go(func() (err error) {
@@ -149,7 +149,7 @@ func (r *Repo) hashFiles(ctx context.Context, index Tree, paths []string) ([]Fil
 	}
 	inScratch := func(stdin string, args ...string) (string, error) {
 		settings := []string{"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "core.safecrlf=false"}
-		return call{dir: r.Top, env: []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}, stdin: stdin}.run(ctx, append(settings, args...)...)
+		return command{dir: r.Top, env: []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}, stdin: stdin}.run(ctx, append(settings, args...)...)
 	}
 	if seed.Len() > 0 {
 		if _, err := inScratch(seed.String(), "update-index", "-z", "--index-info"); err != nil {
@@ -194,7 +194,7 @@ func (r *Repo) nestedRepository(ctx context.Context, name string, recorded Blob)
 // Listing names what lies in the whole working tree, relative to Top: the files
 // that git would commit, and the files and folders that it ignores.
 func (r *Repo) Listing(ctx context.Context) (files, ignored []string, err error) {
-	top := call{dir: r.Top}
+	top := command{dir: r.Top}
 	listed, err := top.run(ctx, "ls-files", "-z", "-c", "-o", "--exclude-standard")
 	if err != nil {
 		return nil, nil, err
@@ -211,7 +211,7 @@ func (r *Repo) Ignored(ctx context.Context, names ...string) bool {
 
 // IgnoreRules lists the rules that cover any of the paths, as "file:line: pattern".
 func (r *Repo) IgnoreRules(ctx context.Context, names ...string) (rules []string) {
-	out, _ := call{dir: r.Dir, stdin: strings.Join(names, "\x00") + "\x00"}.run(ctx, "check-ignore", "--no-index", "-z", "-v", "--stdin") // exits 1 if none does
+	out, _ := command{dir: r.Dir, stdin: strings.Join(names, "\x00") + "\x00"}.run(ctx, "check-ignore", "--no-index", "-z", "-v", "--stdin") // exits 1 if none does
 	for match := range slices.Chunk(records(out), 4) {
 		if rule := match[0] + ":" + match[1] + ": " + match[2]; match[2][0] != '!' && !slices.Contains(rules, rule) {
 			rules = append(rules, rule)
@@ -221,20 +221,13 @@ func (r *Repo) IgnoreRules(ctx context.Context, names ...string) (rules []string
 	return rules
 }
 
-func (r *Repo) abs(name string) string { return filepath.Join(r.Dir, filepath.FromSlash(name)) }
-
-func exists(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
-}
-
 // IgnoredBy lists the untracked files that are ignored by one of the given lines of an ignore file.
 func (r *Repo) IgnoredBy(ctx context.Context, file string, lines []int) ([]string, error) {
 	hidden, err := r.run(ctx, "ls-files", "-z", "-o", "-i", "--exclude-standard", "--directory")
 	if err != nil || hidden == "" {
 		return nil, err
 	}
-	out, _ := call{dir: r.Dir, stdin: hidden}.run(ctx, "check-ignore", "-z", "-v", "--stdin") // exits 1 if none is
+	out, _ := command{dir: r.Dir, stdin: hidden}.run(ctx, "check-ignore", "-z", "-v", "--stdin") // exits 1 if none is
 	var names []string
 	for match := range slices.Chunk(records(out), 4) { // source, line, pattern, path
 		if line, _ := strconv.Atoi(match[1]); match[0] == r.Prefix+file && slices.Contains(lines, line) {

@@ -1,0 +1,100 @@
+package git
+
+import (
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"hash"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+)
+
+// Fingerprint is "<object format>:<id>", with the id that git would give the tree.
+func (r *Repo) Fingerprint(t Tree) string {
+	return r.format + ":" + hex.EncodeToString(r.treeID(t, 0))
+}
+
+// Holds reports whether data is, byte for byte, the content of blob.
+func (r *Repo) Holds(blob Blob, data []byte) bool {
+	_, id := blob.split()
+	return id == hex.EncodeToString(r.objectID("blob", data))
+}
+
+// BlobOf returns the id that content would have. Empty content is no file.
+func (r *Repo) BlobOf(content string) Blob {
+	if content == "" {
+		return ""
+	}
+	return Blob(hex.EncodeToString(r.objectID("blob", []byte(content))))
+}
+
+// treeID hashes files that all lie in the folder named by their first depth bytes.
+func (r *Repo) treeID(t Tree, depth int) []byte {
+	body := make([]byte, 0, 64*min(len(t), 64))
+	for len(t) > 0 {
+		name, _, nested := strings.Cut(t[0].Path[depth:], "/")
+		if !nested {
+			mode, id := t[0].Blob.split()
+			body = appendEntryName(body, mode, name)
+			body, _ = hex.AppendDecode(body, []byte(id)) // ids come from git
+			t = t[1:]
+			continue
+		}
+		folder := t[0].Path[:depth+len(name)+1]
+		inside := 1
+		for inside < len(t) && strings.HasPrefix(t[inside].Path, folder) {
+			inside++
+		}
+		body = appendEntryName(body, modeFolder, name)
+		body = append(body, r.treeID(t[:inside], len(folder))...)
+		t = t[inside:]
+	}
+	return r.objectID("tree", body)
+}
+
+func appendEntryName(body []byte, mode, name string) []byte {
+	body = append(body, mode...)
+	body = append(body, ' ')
+	body = append(body, name...)
+	return append(body, 0)
+}
+
+func (r *Repo) objectID(kind string, body []byte) []byte {
+	hash := r.newObjectHash(kind, int64(len(body)))
+	hash.Write(body)
+	return hash.Sum(nil)
+}
+
+// fileID returns the id of the blob that holds exactly a file's bytes.
+func (r *Repo) fileID(name string) (string, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
+	}
+	hash := r.newObjectHash("blob", info.Size())
+	if _, err := io.Copy(hash, file); err != nil {
+		return "", err
+	}
+	return hex.EncodeToString(hash.Sum(nil)), nil
+}
+
+// newObjectHash returns a hash that has taken in an object's header.
+func (r *Repo) newObjectHash(kind string, size int64) hash.Hash {
+	hash := r.newHash()
+	hash.Write([]byte(kind + " " + strconv.FormatInt(size, 10) + "\x00"))
+	return hash
+}
+
+func (r *Repo) newHash() hash.Hash {
+	if r.format == "sha256" {
+		return sha256.New()
+	}
+	return sha1.New()
+}
