@@ -9,8 +9,8 @@ import (
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
+	"github.com/zl/zl/trace"
 )
 
 // The gates in this file are about the documents that work rests on.

@@ -8,9 +8,9 @@ import (
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/taskplan"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
+	"github.com/zl/zl/trace"
 	"github.com/zl/zl/workflow"
 )
 

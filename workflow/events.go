@@ -5,8 +5,8 @@ import (
 
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/policy"
+	"github.com/zl/zl/trace"
 )
 
 // Event is something that happened in a workflow. Its JSON form is the data of a ledger line.

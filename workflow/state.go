@@ -6,9 +6,9 @@ import (
 
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/base/fault"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
+	"github.com/zl/zl/trace"
 )
 
 // Status is where a workflow stands.

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/zl/zl/internal/codemap/graph"
-	"github.com/zl/zl/internal/docs/extract"
+	"github.com/zl/zl/internal/docs/prose"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/internal/text"
@@ -57,7 +57,7 @@ func LikelyImpact(ctx context.Context, p *project.Project, files git.Tree, chang
 func wordsOf(request string) []string {
 	words := strings.FieldsFunc(request, func(r rune) bool {
 		inName := unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-./", r)
-		return !inName || extract.Unspaced(r)
+		return !inName || prose.Unspaced(r)
 	})
 	for i, word := range words {
 		words[i] = strings.TrimPrefix(strings.TrimRight(word, "./"), "./")

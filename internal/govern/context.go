@@ -16,7 +16,7 @@ import (
 	"github.com/zl/zl/internal/briefing/design"
 	"github.com/zl/zl/internal/briefing/memory"
 	codemap "github.com/zl/zl/internal/codemap/graph"
-	"github.com/zl/zl/internal/docs/extract"
+	"github.com/zl/zl/internal/docs/prose"
 	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/taskplan"
@@ -307,7 +307,7 @@ func (p *Project) likelyImpact(ctx context.Context, s situation) (seeds, lines [
 		}
 	}
 	words := strings.FieldsFunc(s.request, func(r rune) bool {
-		return extract.Unspaced(r) || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./", r)
+		return prose.Unspaced(r) || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./", r)
 	})
 	for i, word := range words {
 		if words[i] = strings.TrimPrefix(strings.TrimRight(word, "./"), "./"); strings.ContainsAny(words[i], "./") {

@@ -14,8 +14,8 @@ import (
 	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/layout"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
+	"github.com/zl/zl/trace"
 	"github.com/zl/zl/workflow"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/zl/zl/internal/base/datafile"
 	"github.com/zl/zl/internal/docs/search"
+	trace "github.com/zl/zl/internal/govern/oldtrace"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
 )
 

@@ -22,8 +22,8 @@ import (
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
+	"github.com/zl/zl/trace"
 	"github.com/zl/zl/workflow"
 )
 

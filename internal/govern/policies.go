@@ -8,8 +8,8 @@ import (
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/migrate/zhulong"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/policy"
+	"github.com/zl/zl/trace"
 )
 
 // Policy is a standing requirement on the project.

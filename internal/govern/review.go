@@ -15,9 +15,9 @@ import (
 	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
+	"github.com/zl/zl/trace"
 	"github.com/zl/zl/workflow"
 )
 

@@ -17,9 +17,9 @@ import (
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/git"
+	trace "github.com/zl/zl/internal/govern/oldtrace"
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"
 )
@@ -43,7 +43,7 @@ func (p *Project) requirements(settings planning.Policy, names []string) (all []
 }
 
 func (p *Project) links(settings planning.Policy, requirements []trace.Requirement, files git.Tree) (links []trace.Link) {
-	linker := trace.NewLinker(requirements, cmp.Or(settings.IDPattern, trace.DefaultIDPattern))
+	linker, _ := trace.NewLinker(requirements, cmp.Or(settings.IDPattern, trace.DefaultIDPattern))
 	var content bytes.Buffer // one buffer for all, as the whole code base goes through it
 	for _, f := range files {
 		if len(requirements) == 0 || layout.Language(f.Path) == "" || f.Blob.Link() {
@@ -53,7 +53,7 @@ func (p *Project) links(settings planning.Policy, requirements []trace.Requireme
 			content.Reset()
 			_, _ = content.ReadFrom(file)
 			_ = file.Close()
-			links = append(links, linker.Links(f.Path, content.Bytes(), layout.Test(settings, f.Path))...)
+			links = append(links, linker.In(f.Path, content.Bytes(), layout.Test(settings, f.Path))...)
 		}
 	}
 	return links

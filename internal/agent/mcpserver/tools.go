@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/docs/matrix"
 	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/policy"
 	"github.com/zl/zl/workflow"
 )
@@ -80,7 +80,7 @@ type traceInput struct {
 }
 
 type traced struct {
-	Rows []trace.Row `json:"rows"`
+	Rows []matrix.Row `json:"rows"`
 }
 
 func (s server) addTools() {

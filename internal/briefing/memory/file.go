@@ -12,7 +12,7 @@ import (
 
 	"github.com/zl/zl/internal/base/datafile"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/trace"
+	"github.com/zl/zl/trace"
 )
 
 // NewFile names a file for a memory. The random part keeps two branches from choosing the same name.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/zl/zl/internal/base/datafile"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
+	"github.com/zl/zl/trace"
 )
 
 // Where memories are kept. The index is derived and ignored by git, so that branches never conflict over it.

@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/zl/zl/internal/docs/prose"
 	"github.com/zl/zl/internal/text"
 )
 
@@ -27,29 +28,8 @@ const (
 	maxUnzipped = 500 << 20
 )
 
-// Line is a line of a text file, a paragraph or table row of a DOCX, a row of a
-// sheet, or a line of a PDF. Its Number is what a citation gives.
-type Line struct {
-	Number int    `json:"line"`
-	Page   int    `json:"page,omitempty"`
-	Sheet  string `json:"sheet,omitempty"`
-	Row    int    `json:"row,omitempty"`
-	Text   string `json:"text"`
-	// Starts says that the line does not go on from the one before.
-	Starts  bool `json:"-"`
-	Heading bool `json:"-"`
-}
-
-// Place names the page, or the sheet and row, or is empty.
-func (l Line) Place() string {
-	switch {
-	case l.Page > 0:
-		return fmt.Sprintf("page %d", l.Page)
-	case l.Sheet != "":
-		return fmt.Sprintf("sheet %s, row %d", l.Sheet, l.Row)
-	}
-	return ""
-}
+// Line is what a document is read into.
+type Line = prose.Line
 
 // Supported reports whether name is a kind of file that can be read. Office's lock files are not.
 func Supported(name string) bool {
@@ -169,65 +149,4 @@ func row(cells []string) string {
 		}
 	}
 	return strings.Join(filled, " | ")
-}
-
-// Join puts wrapped lines back together. Chinese and Japanese take no space at a break.
-func Join(lines []Line) string {
-	var b strings.Builder
-	for i, line := range lines {
-		if first, _ := utf8.DecodeRuneInString(line.Text); i > 0 {
-			if last, _ := utf8.DecodeLastRuneInString(lines[i-1].Text); !Unspaced(first) || !Unspaced(last) {
-				b.WriteByte(' ')
-			}
-		}
-		b.WriteString(line.Text)
-	}
-	return b.String()
-}
-
-// Unspaced reports whether r belongs to a script in which spaces do not set words apart.
-func Unspaced(r rune) bool {
-	return r >= 0x3040 && r <= 0x30FF && r != '・' || r >= 0x3400 && r <= 0x9FFF || r == '々' || r >= 0xAC00 && r <= 0xD7A3 || r >= 0x20000 && r <= 0x3FFFF
-}
-
-// Sentence is a sentence with the lines that it spans.
-type Sentence struct {
-	Text        string
-	First, Last int
-}
-
-// Sentences cuts lines up in a way that does not depend on how they are wrapped.
-func Sentences(lines []Line) []Sentence {
-	var sentences []Sentence
-	var open []Line
-	closeOpen := func() {
-		if len(open) > 0 {
-			sentences, open = append(sentences, Sentence{Join(open), open[0].Number, open[len(open)-1].Number}), nil
-		}
-	}
-	for _, line := range lines {
-		if line.Starts {
-			closeOpen()
-		}
-		for rest := line.Text; rest != ""; {
-			end, ends := sentenceEnd(rest)
-			open, rest = append(open, Line{Number: line.Number, Text: rest[:end]}), strings.TrimSpace(rest[end:])
-			if ends {
-				closeOpen()
-			}
-		}
-	}
-	closeOpen()
-	return sentences
-}
-
-func sentenceEnd(s string) (end int, found bool) {
-	for i, r := range s {
-		end := i + utf8.RuneLen(r)
-		isMarker := r == '.' && i < 4 && strings.Trim(s[:i], "0123456789") == "" && end < len(s)
-		if r == '。' || r == '！' || r == '？' || (r == '.' || r == '!' || r == '?') && (end == len(s) || s[end] == ' ') && !isMarker {
-			return end, true
-		}
-	}
-	return len(s), false
 }

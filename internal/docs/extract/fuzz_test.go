@@ -3,6 +3,8 @@ package extract
 import (
 	"strings"
 	"testing"
+
+	"github.com/zl/zl/internal/docs/prose"
 )
 
 func FuzzRead(f *testing.F) {
@@ -12,7 +14,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string) {
 		word, _ := readWordXML(nil, strings.NewReader(source))
 		for _, lines := range [][]Line{readText(source), readCSV(source), word} { // Read would hide a panic
-			Sentences(lines)
+			prose.Sentences(lines)
 			for _, line := range lines {
 				if line.Text == "" {
 					t.Errorf("an empty line: %+v", line)

@@ -18,6 +18,7 @@ import (
 	_ "modernc.org/sqlite" // the driver
 
 	"github.com/zl/zl/internal/docs/extract"
+	"github.com/zl/zl/internal/docs/prose"
 )
 
 // The file's name holds its format's version. The index is a cache, so another version starts anew.
@@ -204,7 +205,7 @@ func (w *writer) remove(ctx context.Context, d Document) {
 func (w *writer) add(ctx context.Context, d Document, lines []extract.Line) {
 	first, total := w.next, 0
 	for _, p := range passages(lines) {
-		words := terms(p.context + "\n" + extract.Join(p.lines))
+		words := terms(p.context + "\n" + prose.Join(p.lines))
 		encoded, _ := json.Marshal(p.lines) // plain data
 		w.exec(ctx, "INSERT INTO passages VALUES (?, ?, ?, ?)", w.next, d.Path, p.context, string(encoded))
 		w.exec(ctx, "INSERT INTO words (rowid, terms) VALUES (?, ?)", w.next, strings.Join(words, " "))

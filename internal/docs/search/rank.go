@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/zl/zl/internal/docs/extract"
+	"github.com/zl/zl/internal/docs/prose"
 )
 
 // Match is a passage, cited by its line that fits the query best.
@@ -107,7 +108,7 @@ func (w weights) score(p passage, averageLength float64) Match {
 	context := terms(p.context)
 	all, best := slices.Clone(context), 0.0
 	cited := p.lines
-	for _, sentence := range extract.Sentences(p.lines) {
+	for _, sentence := range prose.Sentences(p.lines) {
 		words := terms(sentence.Text)
 		if all = append(all, words...); w.met(words, context) > best {
 			best = w.met(words, context)
@@ -123,5 +124,5 @@ func (w weights) score(p passage, averageLength float64) Match {
 		}
 	}
 	line := slices.MaxFunc(cited, func(a, b extract.Line) int { return cmp.Compare(w.met(terms(a.Text)), w.met(terms(b.Text))) })
-	return Match{Line: line, Score: math.Round(score*1000) / 1000, Passage: extract.Join(p.lines), First: p.lines[0].Number, Last: p.lines[len(p.lines)-1].Number}
+	return Match{Line: line, Score: math.Round(score*1000) / 1000, Passage: prose.Join(p.lines), First: p.lines[0].Number, Last: p.lines[len(p.lines)-1].Number}
 }

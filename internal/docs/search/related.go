@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/zl/zl/internal/docs/extract"
+	"github.com/zl/zl/internal/docs/prose"
 )
 
 // Topic is the terms of a request that say what it is about.
@@ -26,7 +26,7 @@ func TopicOf(request string) Topic {
 	topic := Topic{}
 	for _, term := range queryTerms(request) {
 		letters := []rune(term)
-		grammar := extract.Unspaced(letters[0]) && slices.ContainsFunc(letters, func(r rune) bool { return strings.ContainsRune("的了是在和をはがのにとで", r) }) ||
+		grammar := prose.Unspaced(letters[0]) && slices.ContainsFunc(letters, func(r rune) bool { return strings.ContainsRune("的了是在和をはがのにとで", r) }) ||
 			!slices.ContainsFunc(letters, func(r rune) bool { return !unicode.Is(unicode.Hiragana, r) })
 		if len(letters) > 1 && !grammar && !slices.Contains(common, term) {
 			topic[term] = true

@@ -9,7 +9,7 @@ import (
 	"github.com/blevesearch/snowballstem/english"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/zl/zl/internal/docs/extract"
+	"github.com/zl/zl/internal/docs/prose"
 )
 
 // terms cuts text into what is matched: the stems of words and, in scripts
@@ -22,17 +22,17 @@ func terms(s string) []string {
 		if r == ',' { // 30,000 is 30000
 			return i > 0 && i+3 < len(runes) && unicode.IsDigit(runes[i-1]) && unicode.IsDigit(runes[i+1]) && unicode.IsDigit(runes[i+3])
 		}
-		return (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)) && !extract.Unspaced(r)
+		return (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)) && !prose.Unspaced(r)
 	}
 	var all []string
 	stemmer := snowballstem.NewEnv("")
 	for i := 0; i < len(runes); i++ {
 		switch start := i; {
-		case extract.Unspaced(runes[i]):
+		case prose.Unspaced(runes[i]):
 			if !unicode.In(runes[i], unicode.Hiragana, unicode.Katakana) { // a lone kana is a sound, not a meaning
 				all = append(all, string(runes[i]))
 			}
-			if i+1 < len(runes) && extract.Unspaced(runes[i+1]) {
+			if i+1 < len(runes) && prose.Unspaced(runes[i+1]) {
 				all = append(all, string(runes[i:i+2]))
 			}
 		case inWord(i):

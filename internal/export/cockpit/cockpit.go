@@ -15,10 +15,11 @@ import (
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/briefing/memory"
+	"github.com/zl/zl/internal/docs/golden"
+	"github.com/zl/zl/internal/docs/matrix"
 	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/govern"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
 	"github.com/zl/zl/workflow"
@@ -52,14 +53,14 @@ type page struct {
 	Grants    []workflow.GrantView
 	Lock      string
 	Drift     []policy.Difference
-	Matrix    trace.Matrix
+	Matrix    matrix.Matrix
 	Sketch    *sketch
 	Documents int
 	Memories  memory.Set
 	Disputed  []string
 	// Passages are those that the search finds for the request of the newest workflow.
 	Passages []search.Match
-	Goldens  []trace.GoldenResult
+	Goldens  []golden.Result
 
 	Style      template.CSS
 	Script     template.JS

@@ -6,23 +6,23 @@ import (
 	"strings"
 
 	"github.com/zl/zl/internal/base/fault"
-	"github.com/zl/zl/internal/trace"
+	"github.com/zl/zl/internal/docs/golden"
 	"github.com/zl/zl/planning"
 )
 
 // Goldens reads Zhulong's golden questions, and reports whether the file is Zhulong's. cited returns the text of a
 // citation's document or, for no citation, of all documents.
-func Goldens(store *planning.Store, file string, cited func(citation string) string) ([]trace.Golden, bool, error) {
+func Goldens(store *planning.Store, file string, cited func(citation string) string) ([]golden.Golden, bool, error) {
 	var stored json.RawMessage
 	if found, err := read(store, file, &stored); !found {
 		return nil, false, err
 	}
-	goldens := trace.Goldens{Cases: []trace.Golden{}}
+	goldens := golden.File{Cases: []golden.Golden{}}
 	if json.Unmarshal(stored, &goldens.Cases) != nil && json.Unmarshal(stored, &goldens) != nil {
 		return nil, false, fault.Failed("invalid_file", "%s:1: this is not as Zhulong writes it", file).Then("correct it, or move it away")
 	}
-	for i, golden := range goldens.Cases {
-		goldens.Cases[i].Expected = rejoin(golden.Expected, cited(golden.Citation))
+	for i, g := range goldens.Cases {
+		goldens.Cases[i].Expected = rejoin(g.Expected, cited(g.Citation))
 	}
 	return goldens.Cases, true, nil
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/govern"
+	trace "github.com/zl/zl/internal/govern/oldtrace"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
 )
 

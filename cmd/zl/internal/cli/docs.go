@@ -11,8 +11,8 @@ import (
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/govern"
-	"github.com/zl/zl/internal/trace"
 	"github.com/zl/zl/planning"
+	"github.com/zl/zl/trace"
 )
 
 const knowledge = planning.Dir + "/knowledge/"

@@ -9,8 +9,8 @@ import (
 
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/govern"
+	trace "github.com/zl/zl/internal/govern/oldtrace"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/trace"
 )
 
 func ragCommands() command {

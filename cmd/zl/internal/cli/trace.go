@@ -9,7 +9,7 @@ import (
 
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/govern"
-	"github.com/zl/zl/internal/trace"
+	trace "github.com/zl/zl/internal/govern/oldtrace"
 )
 
 func traceCommands() command {

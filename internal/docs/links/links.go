@@ -1,0 +1,227 @@
+// Package links finds the places in code and tests that name a requirement, and the test that each belongs to.
+package links
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zl/zl/internal/docs/requirement"
+	"github.com/zl/zl/trace"
+)
+
+// Link is a place in code or tests that names a requirement.
+type Link struct {
+	Requirement string `json:"requirement"`
+	Path        string `json:"path"`
+	Line        int    `json:"line"`
+	// Test is the test that the mention belongs to. It is empty in code.
+	Test string `json:"test,omitempty"`
+	// Orphan says that no requirement has this id, or that several have.
+	Orphan bool `json:"orphan,omitempty"`
+	// Outdated says that it names another revision of the requirement.
+	Outdated bool `json:"outdated,omitempty"`
+}
+
+const digits = "0123456789"
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var (
+	// idCandidate matches an OpenFastTrace id, or else any word that could be an id.
+	idCandidate = pattern(`[\pL][\pL\w.-]*~[\pL\w.-]+~\d+|[\w./-]+`)
+	// labelledList captures what follows "Requirement:", which is how OpenSpec and Kiro requirements are named.
+	labelledList = pattern(`Requirements?\s*[:：]\s*(.+)`)
+)
+
+// Finder finds the mentions of a set of requirements.
+type Finder struct {
+	// idsBySpelling holds the requirements that each spelling may mean.
+	idsBySpelling map[string][]string
+	// stems are what any mention holds. Looking for them first spares most files a closer read.
+	stems [][]byte
+	// anyID matches a word that is an id, whether a requirement has it or not.
+	anyID *regexp.Regexp
+}
+
+// NewFinder prepares to find the requirements, and the ids that match idPattern and name none.
+func NewFinder(requirements []trace.Requirement, idPattern string) (*Finder, error) {
+	anyID, err := regexp.Compile(`^(?:` + idPattern + `)$`)
+	if err != nil {
+		return nil, err
+	}
+	f := &Finder{idsBySpelling: map[string][]string{}, anyID: anyID}
+	stems := map[string]bool{}
+	for _, r := range requirements {
+		for _, spelling := range slices.Compact(spellingsOf(r)) {
+			f.idsBySpelling[spelling] = append(f.idsBySpelling[spelling], r.ID)
+		}
+		for _, stem := range stemsOf(r) {
+			stems[stem] = true
+		}
+	}
+	for stem := range stems {
+		f.stems = append(f.stems, []byte(stem))
+	}
+	return f, nil
+}
+
+func spellingsOf(r trace.Requirement) []string {
+	switch r.Format {
+	case requirement.OpenSpec, requirement.Kiro:
+		return []string{r.ID, afterLabel(r.Short())}
+	case requirement.OpenFastTrace:
+		return []string{r.ID, withoutRevision(r.ID)}
+	}
+	return []string{r.ID, r.Short(), inTestName(r.Short())}
+}
+
+func stemsOf(r trace.Requirement) []string {
+	prefix, _, _ := strings.Cut(strings.TrimRight(r.Short(), digits+"."), "~")
+	switch r.Format {
+	case requirement.OpenSpec, requirement.Kiro:
+		return []string{"Requirement", strings.TrimSuffix(r.ID, r.Short())}
+	case requirement.OpenFastTrace:
+		return []string{prefix + "~"}
+	}
+	return []string{prefix}
+}
+
+// afterLabel is the spelling of a short id that counts only after "Requirement:".
+func afterLabel(short string) string { return "Requirement:" + short }
+
+// withoutRevision is the spelling that all revisions of an OpenFastTrace id share.
+func withoutRevision(id string) string { return id[:strings.LastIndexByte(id, '~')+1] }
+
+// inTestName is the spelling of a short id in a test's name, where case and separators vary.
+func inTestName(short string) string {
+	short = strings.ReplaceAll(short, "-", "")
+	short = strings.ReplaceAll(short, "_", "")
+	return "test:" + strings.ToLower(short)
+}
+
+func (f *Finder) mayMention(data []byte) bool {
+	return slices.ContainsFunc(f.stems, func(stem []byte) bool { return bytes.Contains(data, stem) })
+}
+
+// In returns the mentions in one file.
+func (f *Finder) In(name string, data []byte, isTest bool) []Link {
+	if len(f.idsBySpelling) == 0 {
+		return nil
+	}
+	hasStem := f.mayMention(data)
+	if !hasStem && !isTest {
+		return nil
+	}
+	content := string(data)
+	var links []Link
+	var tests []declaration
+	number := 0
+	offset := 0
+	for line := range strings.Lines(content) {
+		number++
+		if isTest && (hasStem || mayDeclareNumberedTest(line)) {
+			if test := declaredTest(line, content[offset:]); test != "" {
+				tests = append(tests, declaration{line: number, test: test})
+				if id := f.idInTestName(test); id != "" {
+					links = append(links, Link{Requirement: id, Path: name, Line: number})
+				}
+			}
+		}
+		if hasStem && f.mayMention([]byte(line)) {
+			links = append(links, f.inLine(name, number, line)...)
+		}
+		offset += len(line)
+	}
+	if isTest && len(links) > 0 {
+		return assignTests(links, tests, strings.Split(content, "\n"))
+	}
+	return links
+}
+
+// idInTestName returns the requirement that a name such as TestREQ1 or test_req_1_limit begins with, or "".
+func (f *Finder) idInTestName(test string) string {
+	rest := strings.TrimPrefix(test, "Test")
+	rest = strings.TrimPrefix(rest, "test")
+	rest = strings.TrimLeft(rest, "_")
+	firstDigit := strings.IndexAny(rest, digits)
+	if firstDigit < 0 || strings.Contains(rest, " ") {
+		return ""
+	}
+	afterNumber := strings.TrimLeft(rest[firstDigit:], digits)
+	ids := f.idsBySpelling[inTestName(rest[:len(rest)-len(afterNumber)])]
+	if len(ids) != 1 {
+		return ""
+	}
+	return ids[0]
+}
+
+func (f *Finder) inLine(name string, number int, line string) []Link {
+	links := append(f.writtenIDs(line), f.labelledIDs(line)...)
+	for i := range links {
+		links[i].Path = name
+		links[i].Line = number
+	}
+	return slices.Compact(links)
+}
+
+// writtenIDs finds the words of a line that are ids by themselves.
+func (f *Finder) writtenIDs(line string) []Link {
+	var links []Link
+	for _, word := range idCandidate().FindAllString(line, -1) {
+		word = strings.Trim(word, "./-")
+		switch {
+		case f.knows(word):
+			links = append(links, f.resolve(word, word))
+		case f.isOtherRevision(word, line):
+			link := f.resolve(word, withoutRevision(word))
+			link.Outdated = true
+			links = append(links, link)
+		case f.anyID.MatchString(word):
+			links = append(links, f.resolve(word, word))
+		}
+	}
+	return links
+}
+
+// isOtherRevision reports whether a word that names no requirement is still meant as an OpenFastTrace id.
+func (f *Finder) isOtherRevision(word, line string) bool {
+	if strings.LastIndexByte(word, '~') <= 0 {
+		return false
+	}
+	inCoverageTag := strings.Contains(line, ">"+word) || strings.Contains(line, "> "+word)
+	return inCoverageTag || f.knows(withoutRevision(word))
+}
+
+// labelledIDs finds the requirements that are listed after "Requirement:".
+func (f *Finder) labelledIDs(line string) []Link {
+	groups := labelledList().FindStringSubmatch(line)
+	if groups == nil {
+		return nil
+	}
+	list := groups[1]
+	var links []Link
+	for _, item := range append(strings.Split(list, ","), list) { // a title may have commas of its own
+		for _, short := range []string{strings.Trim(item, " _*/\r"), requirement.TitleID(item)} {
+			if f.knows(afterLabel(short)) {
+				links = append(links, f.resolve(short, afterLabel(short)))
+			}
+		}
+	}
+	return links
+}
+
+func (f *Finder) knows(spelling string) bool { return len(f.idsBySpelling[spelling]) > 0 }
+
+// resolve links to the one requirement that a spelling means, or else makes an orphan of what was written.
+func (f *Finder) resolve(written, spelling string) Link {
+	ids := f.idsBySpelling[spelling]
+	if len(ids) != 1 {
+		return Link{Requirement: written, Orphan: true}
+	}
+	return Link{Requirement: ids[0]}
+}
