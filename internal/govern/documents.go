@@ -15,6 +15,7 @@ import (
 
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/docs/extract"
+	"github.com/zl/zl/internal/docs/prose"
 	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/planning"
@@ -71,7 +72,7 @@ func (p *Project) Close() {
 }
 
 // ReadDocument reads a document of the working tree.
-func (p *Project) ReadDocument(name string) ([]extract.Line, error) {
+func (p *Project) ReadDocument(name string) ([]prose.Line, error) {
 	if !filepath.IsLocal(name) {
 		return nil, errors.New("it is outside the project")
 	}

@@ -1,4 +1,3 @@
-// Package rag knows how versions 2 and 3 of Microsoft's GraphRAG are set up for Ollama, and how they are called.
 package rag
 
 import (
@@ -7,58 +6,108 @@ import (
 	"os/exec"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/base/shell"
 )
 
-// Placeholder stands for the question in a query command.
-const Placeholder = "{query}"
-
-// Local describes a workspace that uses Ollama.
+// Local describes a workspace of GraphRAG, version 2 or 3, that uses Ollama.
 type Local struct {
-	Workspace, Model, Embedding, APIBase string
-	IndexMethod, QueryMethod             string
+	Workspace   string
+	Model       string
+	Embedding   string
+	APIBase     string
+	IndexMethod string
+	QueryMethod string
 
+	// Probe sets these.
 	version3   bool
 	vectorSize string
 }
 
-// Probe asks the installed GraphRAG for its version and, if wanted, Ollama for the models.
-func (l *Local) Probe(ctx context.Context, models bool) error {
-	// There is no version command; only version 3 can be told a model.
+var embeddingLength = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`embedding length\s+(\d+)`) })
+
+// Probe asks the installed GraphRAG for its version and, with checkModels, Ollama for the models.
+func (l *Local) Probe(ctx context.Context, checkModels bool) error {
 	help, err := exec.CommandContext(ctx, "graphrag", "init", "--help").Output()
 	if err != nil {
 		return fault.Environment("no_graphrag", "graphrag cannot be run: %v", err).Then("pip install graphrag")
 	}
-	if l.version3 = strings.Contains(string(help), "-embedding"); !models {
+	// GraphRAG has no version command, but only version 3 has an option for the embedding model.
+	l.version3 = strings.Contains(string(help), "-embedding")
+	if !checkModels {
 		return nil
 	}
-	var shown []byte
-	for _, model := range []string{l.Model, l.Embedding} {
-		if shown, err = exec.CommandContext(ctx, "ollama", "show", "--", model).Output(); err != nil {
-			return fault.Environment("no_model", "Ollama cannot show %s: %v", model, err).Then("ollama pull %s", shell.Quote(model))
-		}
+	if _, err := showModel(ctx, l.Model); err != nil {
+		return err
 	}
-	if size := regexp.MustCompile(`embedding length\s+(\d+)`).FindSubmatch(shown); size != nil {
-		l.vectorSize = string(size[1])
+	description, err := showModel(ctx, l.Embedding)
+	if err != nil {
+		return err
+	}
+	if groups := embeddingLength().FindStringSubmatch(description); groups != nil {
+		l.vectorSize = groups[1]
 	}
 	return nil
 }
 
-// Settings returns settings.yaml. GraphRAG demands an api_key even of Ollama, which ignores it.
+func showModel(ctx context.Context, model string) (string, error) {
+	description, err := exec.CommandContext(ctx, "ollama", "show", "--", model).Output()
+	if err != nil {
+		return "", fault.Environment("no_model", "Ollama cannot show %s: %v", model, err).Then("ollama pull %s", shell.Quote(model))
+	}
+	return string(description), nil
+}
+
+// GraphRAG demands an api_key even of Ollama, which ignores it.
+const (
+	version2Settings = `models:
+  default_chat_model:
+    model_provider: ollama
+    model: %[1]q
+    api_base: %[3]q
+    api_key: ollama
+    auth_type: api_key
+    type: chat
+  default_embedding_model:
+    model_provider: ollama
+    model: %[2]q
+    api_base: %[3]q
+    api_key: ollama
+    auth_type: api_key
+    type: embedding
+`
+	version3Settings = `completion_models:
+  default_completion_model:
+    model_provider: ollama
+    model: %[1]q
+    api_base: %[3]q
+    api_key: ollama
+    auth_method: api_key
+embedding_models:
+  default_embedding_model:
+    model_provider: ollama
+    model: %[2]q
+    api_base: %[3]q
+    api_key: ollama
+    auth_method: api_key
+`
+	vectorStoreSettings = `vector_store:
+  type: lancedb
+  db_uri: output/lancedb
+  vector_size: %s
+`
+)
+
+// Settings returns the workspace's settings.yaml.
 func (l *Local) Settings() string {
-	entry := func(name, model, more string) string {
-		return fmt.Sprintf("  %s:\n    model_provider: ollama\n    model: %q\n    api_base: %q\n    api_key: ollama\n%s", name, model, l.APIBase, more)
-	}
 	if !l.version3 {
-		return "models:\n" + entry("default_chat_model", l.Model, "    auth_type: api_key\n    type: chat\n") +
-			entry("default_embedding_model", l.Embedding, "    auth_type: api_key\n    type: embedding\n")
+		return fmt.Sprintf(version2Settings, l.Model, l.Embedding, l.APIBase)
 	}
-	const auth = "    auth_method: api_key\n"
-	settings := "completion_models:\n" + entry("default_completion_model", l.Model, auth) + "embedding_models:\n" + entry("default_embedding_model", l.Embedding, auth)
+	settings := fmt.Sprintf(version3Settings, l.Model, l.Embedding, l.APIBase)
 	if l.vectorSize != "" {
-		settings += "vector_store:\n  type: lancedb\n  db_uri: output/lancedb\n  vector_size: " + l.vectorSize + "\n"
+		settings += fmt.Sprintf(vectorStoreSettings, l.vectorSize)
 	}
 	return settings
 }
