@@ -7,34 +7,68 @@ import (
 	"github.com/zl/zl/internal/text"
 )
 
+// role is what a file is in a drawing. Mermaid takes it as the name of a class.
+type role string
+
+const (
+	changedRole role = "changed"
+	reachedRole role = "reached"
+	testRole    role = "test"
+)
+
+func (r role) dotStyle() string {
+	switch r {
+	case changedRole:
+		return "bold"
+	case testRole:
+		return "dashed"
+	}
+	return "solid"
+}
+
 // Mermaid draws an impact. An arrow leads from a file to one that depends on it.
 func (i Impact) Mermaid() string {
-	return "flowchart LR\n" + i.draw(func(id int, name, role string) string {
-		return fmt.Sprintf("  n%d[%s]:::%s\n", id, text.Mermaid(name), role)
-	}, "  n%d --> n%d\n") + "  classDef changed stroke-width:3px\n  classDef test stroke-dasharray:4\n"
+	var b strings.Builder
+	b.WriteString("flowchart LR\n")
+	box := func(id int, name string, r role) { fmt.Fprintf(&b, "  n%d[%s]:::%s\n", id, text.Mermaid(name), r) }
+	arrow := func(from, to int) { fmt.Fprintf(&b, "  n%d --> n%d\n", from, to) }
+	i.draw(box, arrow)
+	b.WriteString("  classDef changed stroke-width:3px\n")
+	b.WriteString("  classDef test stroke-dasharray:4\n")
+	return b.String()
 }
 
 // DOT draws the same for Graphviz.
 func (i Impact) DOT() string {
-	return "digraph impact {\n  rankdir=LR;\n  node [shape=box];\n" + i.draw(func(id int, name, role string) string {
-		label := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace(text.Line(name))
-		return fmt.Sprintf("  n%d [label=\"%s\", style=%s];\n", id, label, map[string]string{"changed": "bold", "reached": "solid", "test": "dashed"}[role])
-	}, "  n%d -> n%d;\n") + "}\n"
+	var b strings.Builder
+	b.WriteString("digraph impact {\n  rankdir=LR;\n  node [shape=box];\n")
+	escapes := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
+	box := func(id int, name string, r role) {
+		fmt.Fprintf(&b, "  n%d [label=\"%s\", style=%s];\n", id, escapes.Replace(text.Line(name)), r.dotStyle())
+	}
+	arrow := func(from, to int) { fmt.Fprintf(&b, "  n%d -> n%d;\n", from, to) }
+	i.draw(box, arrow)
+	b.WriteString("}\n")
+	return b.String()
 }
 
-func (i Impact) draw(node func(id int, name, role string) string, arrow string) string {
-	var b strings.Builder
+// draw numbers the files, and calls box for each and arrow for each step between them.
+func (i Impact) draw(box func(id int, name string, r role), arrow func(from, to int)) {
 	ids := map[string]int{}
-	add := func(name, role string) {
-		ids[name] = len(ids)
-		b.WriteString(node(ids[name], name, role))
+	add := func(name string, r role) {
+		id := len(ids)
+		ids[name] = id
+		box(id, name, r)
 	}
 	for _, name := range i.Changed {
-		add(name, "changed")
+		add(name, changedRole)
 	}
 	for _, r := range i.Reached {
-		add(r.File, map[bool]string{true: "test", false: "reached"}[r.Test])
-		fmt.Fprintf(&b, arrow, ids[r.Via], ids[r.File])
+		if r.Test {
+			add(r.File, testRole)
+		} else {
+			add(r.File, reachedRole)
+		}
+		arrow(ids[r.Via], ids[r.File])
 	}
-	return b.String()
 }

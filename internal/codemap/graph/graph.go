@@ -1,11 +1,10 @@
-// Package graph knows which files depend on which: it builds that map from the source or takes Graphify's, and answers
-// questions about either.
+// Package graph is the code map itself: which files depend on which. It builds that map from source or reads it from
+// Graphify's JSON, and answers questions about either. It knows no project; package codemap does.
 package graph
 
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // Node is a file, a symbol in one, or something without a file, such as a package.
@@ -25,6 +24,9 @@ const (
 	packageKind  = "package"
 	externalKind = "external"
 )
+
+// name is what an impact calls a node: its file or, if it has none, its id.
+func (n *Node) name() string { return cmp.Or(n.File, n.ID) }
 
 // Edge says that one node depends on another. Both are indexes into Graph.Nodes.
 type Edge struct {
@@ -57,73 +59,39 @@ type Unresolved struct {
 // Files lists the files on the map.
 func (g *Graph) Files() []string {
 	var files []string
+	previous := "" // a file's symbols mostly follow it, so this spares most of the sorting
 	for _, node := range g.Nodes {
-		if node.File != "" && (len(files) == 0 || files[len(files)-1] != node.File) {
+		if node.File != "" && node.File != previous {
 			files = append(files, node.File)
+			previous = node.File
 		}
 	}
-	slices.Sort(files)
-	return slices.Compact(files)
+	return sortedSet(files)
 }
 
-// Query returns the nodes that hold most of the words: first by exact name, then by part of the name, then by path.
-func (g *Graph) Query(query string, limit int) []Node {
-	type hit struct{ node, score int }
-	var hits []hit
-	words := strings.Fields(strings.ToLower(query))
-	for i, node := range g.Nodes {
-		label, file, score := strings.ToLower(strings.TrimSuffix(node.Label, "()")), strings.ToLower(node.File), 0
-		for _, word := range words {
-			switch {
-			case label == word || strings.HasSuffix(label, "."+word) && node.Kind != fileKind:
-				score += 7
-			case strings.Contains(label, word):
-				score += 5
-			case strings.Contains(file, word):
-				score += 4
-			}
-		}
-		if score > 0 {
-			hits = append(hits, hit{i, score})
-		}
-	}
-	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.score, a.score) })
-	found := []Node{}
-	for _, h := range hits[:min(len(hits), limit)] {
-		found = append(found, g.Nodes[h.node])
-	}
-	return found
+// sortedSet sorts names in place and drops repeats.
+func sortedSet(names []string) []string {
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
-// Difference lists what one map has and another lacks.
-type Difference struct {
-	Added   []string `json:"added"`
-	Removed []string `json:"removed"`
+// draft is a graph that is being put together.
+type draft struct {
+	Graph
+	byID map[string]int32
 }
 
-// Diff compares two maps by the ids of their nodes, so code that only moved within its file is no difference.
-func Diff(before, after *Graph) (nodes, edges, hyperedges Difference) {
-	ids := func(g *Graph) (nodes, edges []string) {
-		for _, node := range g.Nodes {
-			nodes = append(nodes, node.ID)
-		}
-		for _, edge := range g.Edges {
-			edges = append(edges, nodes[edge.From]+" "+edge.Relation+" "+nodes[edge.To])
-		}
-		return nodes, edges
+// node adds a node unless there is one with its id, and returns its index.
+func (d *draft) node(n Node) int32 {
+	if i, found := d.byID[n.ID]; found {
+		return i
 	}
-	oldNodes, oldEdges := ids(before)
-	newNodes, newEdges := ids(after)
-	return differ(oldNodes, newNodes), differ(oldEdges, newEdges), differ(before.Hyperedges, after.Hyperedges)
+	i := int32(len(d.Nodes))
+	d.Nodes = append(d.Nodes, n)
+	d.byID[n.ID] = i
+	return i
 }
 
-func differ(before, after []string) Difference {
-	before, after = slices.Compact(slices.Sorted(slices.Values(before))), slices.Compact(slices.Sorted(slices.Values(after)))
-	only := func(these, notIn []string) []string {
-		return slices.DeleteFunc(append([]string{}, these...), func(id string) bool {
-			_, found := slices.BinarySearch(notIn, id)
-			return found
-		})
-	}
-	return Difference{only(after, before), only(before, after)}
+func (d *draft) edge(from, to int32, relation string) {
+	d.Edges = append(d.Edges, Edge{From: from, To: to, Relation: relation})
 }

@@ -7,50 +7,80 @@ import (
 	"github.com/zl/zl/internal/codemap/outline"
 )
 
-// linkJava goes by the packages that files declare, so the source folders need not be known.
-func (l *linker) linkJava(entries []*entry) {
-	types, packages := map[string][]string{}, map[string]bool{}
+// javaLinker goes by the packages that files declare, so the source folders need not be known.
+type javaLinker struct {
+	*linker
+	packages map[string]bool
+	// filesByType is keyed by the full names of the top-level types.
+	filesByType map[string][]string
+}
+
+func linkJava(l *linker, entries []*entry) {
+	j := javaLinker{linker: l, packages: map[string]bool{}, filesByType: map[string][]string{}}
 	for _, e := range entries {
-		packages[e.Package] = true
+		j.packages[e.Package] = true
 		for _, symbol := range e.Symbols {
-			types[e.Package+"."+symbol.Name] = append(types[e.Package+"."+symbol.Name], e.Path)
+			name := e.Package + "." + symbol.Name
+			j.filesByType[name] = append(j.filesByType[name], e.Path)
 		}
-	}
-	// declaring finds the top-level type in a name that may go on to a nested type or a member.
-	declaring := func(name string) []string {
-		for ; strings.Contains(name, "."); name = name[:strings.LastIndexByte(name, '.')] {
-			if files := types[name]; files != nil {
-				return files
-			}
-		}
-		return nil
 	}
 	for _, e := range entries {
-		scopes := []string{e.Package}
-		var shadowed []string
-		for _, imported := range e.Imports {
-			cut := strings.LastIndexByte(imported.Path, '.')
-			owner, last := imported.Path[:max(cut, 0)], imported.Path[cut+1:]
-			switch files := declaring(imported.Path); {
-			case files != nil:
-				l.resolved(e, imported, files...)
-			case imported.Kind == outline.Mention:
-				for _, scope := range scopes {
-					if files := types[scope+"."+imported.Path]; files != nil && !slices.Contains(shadowed, imported.Path) {
-						l.resolved(e, imported, files...)
-						break
-					}
-				}
-			case !packages[owner]:
-				l.outside(e, imported, owner)
-			case last == "*":
-				scopes = append(scopes, owner)
-			default:
-				l.resolved(e, imported)
+		j.linkImports(e)
+	}
+}
+
+// linkImports relies on a file's imports coming before its mentions.
+func (j javaLinker) linkImports(e *entry) {
+	visiblePackages := []string{e.Package}
+	var importedNames []string // each hides a type of the same name in the visible packages
+	for _, imported := range e.Imports {
+		owner, last := splitAtLastDot(imported.Path)
+		files := j.declaring(imported.Path)
+		switch {
+		case files != nil:
+			j.linkImport(e, imported, files)
+		case imported.Kind == outline.Mention:
+			if !slices.Contains(importedNames, imported.Path) {
+				j.linkImport(e, imported, j.lookUp(imported.Path, visiblePackages))
 			}
-			if imported.Kind == outline.Module {
-				shadowed = append(shadowed, last)
-			}
+		case !j.packages[owner]:
+			j.linkOutside(e, imported, owner)
+		case last == "*":
+			visiblePackages = append(visiblePackages, owner)
+		default:
+			j.noteUnresolved(e, imported)
+		}
+		if imported.Kind == outline.Module {
+			importedNames = append(importedNames, last)
 		}
 	}
+}
+
+// declaring finds the top-level type in a full name, which may go on to a nested type or a member.
+func (j javaLinker) declaring(name string) []string {
+	for strings.Contains(name, ".") {
+		if files := j.filesByType[name]; files != nil {
+			return files
+		}
+		name, _ = splitAtLastDot(name)
+	}
+	return nil
+}
+
+// lookUp finds a type in the first of the packages that has it.
+func (j javaLinker) lookUp(name string, packages []string) []string {
+	for _, owner := range packages {
+		if files := j.filesByType[owner+"."+name]; files != nil {
+			return files
+		}
+	}
+	return nil
+}
+
+func splitAtLastDot(name string) (owner, last string) {
+	dot := strings.LastIndexByte(name, '.')
+	if dot < 0 {
+		return "", name
+	}
+	return name[:dot], name[dot+1:]
 }

@@ -9,89 +9,121 @@ import (
 	"github.com/zl/zl/internal/layout"
 )
 
-func (l *linker) linkPython(entries []*entry) {
+const pythonInit = "__init__.py"
+
+// pythonLinker resolves imports against a guess at sys.path.
+type pythonLinker struct {
+	*linker
+	// projectRoots lists the folders where the project's installable code may lie.
+	projectRoots []string
+}
+
+func linkPython(l *linker, entries []*entry) {
 	if len(entries) == 0 {
 		return
 	}
-	var shared []string // where the project's installable code may lie
-	for _, dir := range slices.Concat([]string{"."}, l.foldersWith("pyproject.toml"), l.foldersWith("setup.py"), l.foldersWith("manage.py")) {
-		shared = append(shared, dir, path.Join(dir, "src"))
+	p := pythonLinker{linker: l}
+	projects := slices.Concat([]string{"."}, l.foldersWith("pyproject.toml"), l.foldersWith("setup.py"), l.foldersWith("manage.py"))
+	for _, dir := range projects {
+		p.projectRoots = append(p.projectRoots, dir, path.Join(dir, "src"))
 	}
 	for _, e := range entries {
-		dir := path.Dir(e.Path)
-		roots := l.pythonRoots(dir, shared)
+		roots := p.searchPath(path.Dir(e.Path))
 		for _, imported := range e.Imports {
-			l.linkPythonImport(e, imported, roots)
-		}
-		// Importing a module runs its package's __init__.py first, and pytest loads every conftest.py above a test.
-		if path.Base(e.Path) == "__init__.py" {
-			dir = path.Dir(dir)
-		}
-		for _, name := range l.first(path.Join(dir, "__init__.py")) {
-			l.link(l.file(e.Path), l.file(name), "belongs_to")
-		}
-		for above := range upward(dir) {
-			if name := path.Join(above, "conftest.py"); layout.Runnable(e.Path) && l.has(name) {
-				l.link(l.file(e.Path), l.file(name), "uses")
+			if strings.HasPrefix(imported.Path, ".") {
+				p.linkRelative(e, imported)
+			} else {
+				p.linkAbsolute(e, imported, roots)
 			}
 		}
+		p.linkImplicit(e)
 	}
 }
 
-// pythonRoots guesses sys.path for the files of a folder: the folder above their top package, then the nearest projects first.
-func (l *linker) pythonRoots(dir string, shared []string) []string {
+// searchPath guesses sys.path for the files of a folder: the folder above their top package, then the nearest projects first.
+func (p pythonLinker) searchPath(dir string) []string {
 	top := dir
-	for top != "." && l.has(path.Join(top, "__init__.py")) {
+	for top != "." && p.has(path.Join(top, pythonInit)) {
 		top = path.Dir(top)
 	}
 	roots := []string{top}
 	for above := range upward(dir) {
-		if slices.Contains(shared, above) {
+		if slices.Contains(p.projectRoots, above) {
 			roots = append(roots, above, path.Join(above, "src"))
 		}
 	}
-	return append(roots, shared...)
+	return append(roots, p.projectRoots...)
 }
 
-func (l *linker) pythonModule(name string) []string {
-	return l.first(path.Join(name, "__init__.py"), name+".py", path.Join(name, "__init__.pyi"), name+".pyi")
-}
-
-func (l *linker) linkPythonImport(e *entry, imported outline.Import, roots []string) {
+func (p pythonLinker) linkRelative(e *entry, imported outline.Import) {
 	dotted := strings.TrimLeft(imported.Path, ".")
-	parts := strings.Split(dotted, ".")
-	if dots := len(imported.Path) - len(dotted); dots > 0 {
-		l.resolved(e, imported, l.pythonTargets(path.Join(path.Dir(e.Path), strings.Repeat("../", dots-1)), parts, imported.Names)...)
-		return
-	}
-	ours := false
+	levelsUp := len(imported.Path) - len(dotted) - 1
+	root := path.Join(path.Dir(e.Path), strings.Repeat("../", levelsUp))
+	p.linkImport(e, imported, p.targets(root, strings.Split(dotted, "."), imported.Names))
+}
+
+func (p pythonLinker) linkAbsolute(e *entry, imported outline.Import, roots []string) {
+	parts := strings.Split(imported.Path, ".")
+	inProject := false
 	for _, root := range roots {
-		if targets := l.pythonTargets(root, parts, imported.Names); targets != nil && !slices.Equal(targets, []string{e.Path}) {
-			l.resolved(e, imported, targets...)
+		targets := p.targets(root, parts, imported.Names)
+		// A file that is named like the module that it imports means another one.
+		findsItself := len(targets) == 1 && targets[0] == e.Path
+		if targets != nil && !findsItself {
+			p.linkImport(e, imported, targets)
 			return
 		}
-		ours = ours || l.has(path.Join(root, parts[0], "__init__.py"))
+		inProject = inProject || p.has(path.Join(root, parts[0], pythonInit))
 	}
-	if ours && imported.Path != path.Base(path.Dir(e.Path)) {
-		l.resolved(e, imported)
-	} else if !ours {
-		l.outside(e, imported, parts[0])
+	importsOwnPackage := imported.Path == path.Base(path.Dir(e.Path))
+	switch {
+	case !inProject:
+		p.linkOutside(e, imported, parts[0])
+	case !importsOwnPackage:
+		p.noteUnresolved(e, imported)
 	}
 }
 
-// pythonTargets lists the files that an import runs: the packages on the way, the module, and the names that are modules too.
-func (l *linker) pythonTargets(root string, parts, names []string) (targets []string) {
+// linkImplicit adds what runs without being imported: a module's package runs first, and pytest loads every conftest.py above a test.
+func (p pythonLinker) linkImplicit(e *entry) {
+	dir := path.Dir(e.Path)
+	if path.Base(e.Path) == pythonInit {
+		dir = path.Dir(dir)
+	}
+	if parent := path.Join(dir, pythonInit); p.has(parent) {
+		p.linkFiles(e.Path, parent, "belongs_to")
+	}
+	if !layout.Runnable(e.Path) {
+		return
+	}
+	for above := range upward(dir) {
+		if conftest := path.Join(above, "conftest.py"); p.has(conftest) {
+			p.linkFiles(e.Path, conftest, "uses")
+		}
+	}
+}
+
+// targets lists the files that an import runs: the module, the names that are modules too, and the packages on the way.
+func (p pythonLinker) targets(root string, parts, names []string) []string {
 	module := path.Join(root, path.Join(parts...))
-	if parts[0] == "" {
-		targets = l.first(path.Join(module, "__init__.py"))
+	var targets []string
+	if parts[0] == "" { // from . import name
+		targets = p.first(path.Join(module, pythonInit))
 	} else {
-		targets = l.pythonModule(module)
+		targets = p.moduleFile(module)
 	}
 	for _, name := range names {
-		targets = append(targets, l.pythonModule(path.Join(module, name))...)
+		targets = append(targets, p.moduleFile(path.Join(module, name))...)
 	}
-	for i := 1; i < len(parts) && targets != nil; i++ {
-		targets = append(targets, l.first(path.Join(root, path.Join(parts[:i]...), "__init__.py"))...)
+	if targets == nil {
+		return nil
+	}
+	for i := 1; i < len(parts); i++ {
+		targets = append(targets, p.first(path.Join(root, path.Join(parts[:i]...), pythonInit))...)
 	}
 	return targets
+}
+
+func (p pythonLinker) moduleFile(name string) []string {
+	return p.first(path.Join(name, pythonInit), name+".py", path.Join(name, "__init__.pyi"), name+".pyi")
 }
