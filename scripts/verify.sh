@@ -8,6 +8,7 @@ tasks='
 tidy       ci release
 vet        ci release
 lint       ci release
+api        ci release
 tests      ci release
 demo       ci release local-rag
 platforms  release
@@ -28,6 +29,7 @@ needs() {
 task_tidy() { go mod tidy -diff; }
 task_vet() { go vet ./...; }
 task_lint() { needs golangci-lint; golangci-lint run; }
+task_api() { scripts/api.sh; }
 task_tests() { scripts/test.sh; }
 task_demo() { scripts/demo.sh; }
 task_platforms() { for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$os go vet ./...; done; }
@@ -48,8 +50,12 @@ task_install() {
 	module=$(go list -m) commit=$(git rev-parse HEAD)
 	git init -q -b main --bare "$work/zl.git"
 	git push -q --no-verify "$work/zl.git" HEAD:refs/heads/main
-	(cd "$work" && GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$work/zl.git.insteadOf" GIT_CONFIG_VALUE_0="https://$module" GIT_ALLOW_PROTOCOL=file \
-		GONOPROXY=$module GONOSUMDB=$module GOBIN=$work/installed go install "$module/cmd/zl@$commit")
+	(
+		cd "$work"
+		export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$work/zl.git.insteadOf" GIT_CONFIG_VALUE_0="https://$module"
+		export GIT_ALLOW_PROTOCOL=file GONOPROXY="$module" GONOSUMDB="$module"
+		GOBIN=$work/installed go install "$module/cmd/zl@$commit"
+	)
 	ZL_BIN=$work/installed scripts/demo.sh
 }
 
@@ -60,7 +66,9 @@ task_graphrag() {
 	PATH=$work/bin:$PATH
 	mkdir -p "$work/rag/docs"
 	cd "$work/rag"
-	printf '# Refunds\n\nThe Refund Desk approves a refund of up to 30,000 yen. The Finance Manager approves any larger refund.\n' >docs/refunds.md
+	printf '# Refunds\n\n%s %s\n' \
+		'The Refund Desk approves a refund of up to 30,000 yen.' \
+		'The Finance Manager approves any larger refund.' >docs/refunds.md
 	git init -q
 	zl init --rag local --setup-rag install --no-interactive
 	zl docs index --run
@@ -69,7 +77,10 @@ task_graphrag() {
 }
 
 for word in "${@:-}"; do
-	echo "$tasks" | tr -s ' ' '\n' | grep . | grep -qxF -e "$word" || { echo "usage: scripts/verify.sh ci|release|local-rag..." >&2; exit 2; }
+	if ! echo "$tasks" | tr -s ' ' '\n' | grep . | grep -qxF -e "$word"; then
+		echo "usage: scripts/verify.sh ci|release|local-rag..." >&2
+		exit 2
+	fi
 done
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
