@@ -10,85 +10,121 @@ import (
 	"testing"
 )
 
-// follow types a page's sh and console blocks at one terminal. Each line of a text or console block must begin a line
-// that the commands before it print. edit may put other commands around one.
+// example is a block of commands in a page, with the lines that the page says they print.
+type example struct {
+	commands []string
+	shown    []string
+}
+
+// examplesIn reads a page's sh and console blocks. A text block shows what the block before it prints.
+func examplesIn(page string) []example {
+	codeBlock := regexp.MustCompile("(?s)```(sh|console|text)\n(.*?)```")
+	var examples []example
+	for _, block := range codeBlock.FindAllStringSubmatch(page, -1) {
+		language := block[1]
+		if language != "text" {
+			examples = append(examples, example{})
+		}
+		last := &examples[len(examples)-1]
+		for _, line := range lines(block[2]) {
+			command, prompted := strings.CutPrefix(line, "$ ")
+			if prompted || language == "sh" {
+				last.commands = append(last.commands, command)
+				continue
+			}
+			withoutDuration, _, _ := strings.Cut(line, ", in ")
+			last.shown = append(last.shown, withoutDuration)
+		}
+	}
+	return examples
+}
+
+// follow types a page's examples at one terminal. Each line that an example shows must begin a line
+// that its commands print. edit may put other commands around one.
 func (r repository) follow(page string, edit func(command string) string) {
 	r.Helper()
-	data, err := os.ReadFile("../../" + page)
-	if err != nil {
-		r.Fatal(err)
-	}
 	const divider = "-- the next block --"
-	var script string
-	var shown [][]string
-	for _, block := range regexp.MustCompile("(?s)```(sh|console|text)\n(.*?)```").FindAllStringSubmatch(string(data), -1) {
-		if block[1] != "text" {
-			script, shown = script+"echo '"+divider+"'\n", append(shown, nil)
-		}
-		for _, line := range lines(block[2]) {
-			if command, prompted := strings.CutPrefix(line, "$ "); prompted || block[1] == "sh" {
-				script += edit(command) + "\n"
-			} else {
-				shown[len(shown)-1] = append(shown[len(shown)-1], "\n"+strings.Split(line, ", in ")[0]) // a duration follows
-			}
+	examples := examplesIn(readFile(r.T, "../../"+page))
+	script := []string{"export NO_COLOR=1"}
+	for _, e := range examples {
+		script = append(script, "echo '"+divider+"'")
+		for _, command := range e.commands {
+			script = append(script, edit(command))
 		}
 	}
-	screen := r.typed("export NO_COLOR=1\n"+script+"status=$?; (exit $status)", "y\n")
-	screen = regexp.MustCompile(`(?m)^.*\x1b\[K|Accept this result.*?\] `).ReplaceAllString(screen, "")
+	script = append(script, "status=$?; (exit $status)")
+
+	screen := r.typed(strings.Join(script, "\n"), "y\n")
+	progressAndQuestions := regexp.MustCompile(`(?m)^.*\x1b\[K|Accept this result.*?\] `)
+	screen = progressAndQuestions.ReplaceAllString(screen, "")
 	for i, printed := range strings.Split(screen, divider)[1:] {
-		r.expect(printed, shown[i]...)
+		for _, line := range examples[i].shown {
+			r.expect(printed, "\n"+line)
+		}
 	}
-	if r.expect(screen, "completion eligible\n", "\nexit 0"); strings.Contains(screen, "error:") {
+	r.expect(screen, "completion eligible\n", "\nexit 0")
+	if strings.Contains(screen, "error:") {
 		r.Errorf("a command failed:\n%s", screen)
 	}
 }
 
 func TestTheTutorialWorks(t *testing.T) {
-	t.Parallel()
-	repository{t, t.TempDir(), environment(t, t.TempDir())}.follow("docs/tutorial.md", func(command string) string { return command })
+	newFolder(t).follow("docs/tutorial.md", func(command string) string { return command })
 }
 
 func TestTheReadmesWork(t *testing.T) {
 	for _, page := range []string{"README.md", "README.zh-CN.md"} {
 		t.Run(page, func(t *testing.T) {
 			r := newRepository(t, "go")
-			r.sh("git rm -rq .planning AGENTS.md project.manifest.yml && git commit -qm bare && git clean -fdxq && git checkout -qb agent")
-			r.follow(page, func(command string) string {
-				switch {
-				case strings.HasPrefix(command, "zl check --base"):
-					return "git rm -q refund/limit_test.go\n" + command + "\ngit reset -q --hard"
-				case strings.HasPrefix(command, "zl init"):
-					return "printf '\\n\\n\\n' | zl init --interactive && git add -A && git commit -qm zl"
-				case strings.HasPrefix(command, "zl debug"):
-					return command + "\nsed s/50000/30000/ refund/refund.go > new && mv new refund/refund.go"
-				case strings.HasPrefix(command, "zl "):
-					return command
-				}
-				// The build, the demo and the tests are what CI runs.
-				words := strings.Fields(strings.Split(command, "#")[0])
-				if _, err := os.Stat("../../" + words[len(words)-1]); err != nil {
-					t.Error(err)
-				}
-				return ""
-			})
+			r.sh("git rm -rq .planning AGENTS.md project.manifest.yml && git commit -qm bare")
+			r.sh("git clean -fdxq && git checkout -qb agent")
+			r.follow(page, func(command string) string { return actOut(t, command) })
 		})
 	}
 }
 
+// actOut adds to a README's command what the reader or their agent does around it.
+func actOut(t *testing.T, command string) string {
+	switch {
+	case strings.HasPrefix(command, "zl check --base"):
+		return "git rm -q refund/limit_test.go\n" + command + "\ngit reset -q --hard"
+	case strings.HasPrefix(command, "zl init"):
+		return `printf '\n\n\n' | zl init --interactive && git add -A && git commit -qm zl`
+	case strings.HasPrefix(command, "zl debug"):
+		return command + "\nsed s/50000/30000/ refund/refund.go > new && mv new refund/refund.go"
+	case strings.HasPrefix(command, "zl "):
+		return command
+	}
+	// CI runs the build, the demo and the tests, so here it is enough that what they name exists.
+	withoutComment, _, _ := strings.Cut(command, "#")
+	words := strings.Fields(withoutComment)
+	if path := words[len(words)-1]; !exists("../../" + path) {
+		t.Errorf("%s: there is no %s", command, path)
+	}
+	return ""
+}
+
 func TestLinksInTheManualLeadSomewhere(t *testing.T) {
-	pages, _ := filepath.Glob("../../docs/*.md")
-	for _, page := range append(pages, "../../README.md", "../../README.zh-CN.md", "../../AGENTS.md") {
-		data, _ := os.ReadFile(page)
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(string(data), -1) {
+	pages := append(glob(t, "../../docs/*.md"), "../../README.md", "../../README.zh-CN.md", "../../AGENTS.md")
+	localLink := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
+	for _, page := range pages {
+		for _, link := range localLink.FindAllStringSubmatch(readFile(t, page), -1) {
 			target := page
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(page), link[1])
 			}
-			content, _ := os.ReadFile(target)
-			heading := regexp.MustCompile(`(?im)^#+ ` + strings.ReplaceAll(link[2], "-", "[ -]") + `$`)
-			if _, err := os.Stat(target); err != nil || link[2] != "" && !heading.Match(content) {
-				t.Errorf("%s: %s leads nowhere", page, link[0])
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", page, err)
+				continue
+			}
+			if anchor := link[2]; anchor != "" && !hasHeading(readFile(t, target), anchor) {
+				t.Errorf("%s: %s has no heading for #%s", page, target, anchor)
 			}
 		}
 	}
+}
+
+func hasHeading(page, anchor string) bool {
+	words := strings.ReplaceAll(anchor, "-", "[ -]")
+	return regexp.MustCompile(`(?im)^#+ ` + words + `$`).MatchString(page)
 }

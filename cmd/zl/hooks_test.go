@@ -3,143 +3,201 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 )
 
-// dialect is how one runtime words its calls, and the only answers that it takes.
-type dialect struct {
-	runtime                  string
-	envelope                 string // %s: the folder, and the event's fields
-	shell, write, patch      string
-	deny, context, keepGoing string
-}
+// silence is the answer of a hook that has nothing to say.
+const silence = ""
 
-func dialects() map[string]dialect {
-	const (
-		snake    = `{"session_id": "s", "cwd": %q, %s}`
-		specific = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":TEXT}}`
-		context  = `{"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":TEXT}}`
-		block    = `{"decision":"block","reason":TEXT}`
-		bash     = `"tool_name": "Bash", "tool_input": {"command": %q}`
-		patch    = `"*** Begin Patch\n*** Update File: .planning/notes.md\n*** Move to: %s\n@@\n+x\n*** End Patch\n"`
-	)
-	return map[string]dialect{
-		"claude-code": {"claude-code", snake, bash, `"tool_name": "Write", "tool_input": {"file_path": %q, "content": "x"}`,
-			`"tool_name": "Edit", "tool_input": {"file_path": %q, "old_string": "a", "new_string": "b"}`, specific, context, block},
-		"codex": {"codex", snake, bash, `"tool_name": "Bash", "tool_input": {"command": "apply_patch <<'E'\n*** Begin Patch\n*** Add File: %s\n+x\n*** End Patch\nE"}`,
-			`"tool_name": "apply_patch", "tool_input": {"command": ` + patch + `}`, specific, context, block},
-		"gemini-cli": {"gemini-cli", snake, `"tool_name": "run_shell_command", "tool_input": {"command": %q}`, `"tool_name": "write_file", "tool_input": {"file_path": %q, "content": "x"}`,
-			`"tool_name": "replace", "tool_input": {"file_path": %q, "old_string": "a", "new_string": "b"}`, `{"decision":"deny","reason":TEXT}`, context, block},
-		"copilot-cli": {"github-copilot", `{"sessionId": "s", "timestamp": 1, "cwd": %q, %s}`, `"toolName": "bash", "toolArgs": {"command": %q}`,
-			`"toolName": "create", "toolArgs": {"path": %q, "file_text": "x"}`, `"toolName": "apply_patch", "toolArgs": ` + patch,
-			`{"permissionDecision":"deny","permissionDecisionReason":TEXT}`, `{"additionalContext":TEXT}`, block},
-		"copilot-cli-pascal": {"claude-code", `{"session_id": "s", "timestamp": "now", "cwd": %q, %s}`, bash, `"tool_name": "Write", "tool_input": {"path": %q, "file_text": "x"}`,
-			`"tool_name": "Edit", "tool_input": ` + patch, specific, `{"additionalContext":TEXT}`, block},
-	}
-}
-
-// hook sends a payload, and requires exit 0 and an answer of the given shape, or none. It returns the answer's text.
+// hook sends a payload, and requires exit 0 and an answer of the given shape. It returns the answer's text.
 func (r repository) hook(runtime, event, payload, shape string) string {
 	r.Helper()
+	sent := event + " " + payload[:min(len(payload), 300)]
 	cmd := r.command("zl hook " + runtime + " " + event)
 	cmd.Stdin = strings.NewReader(payload)
 	out, err := cmd.Output()
-	found := regexp.MustCompile("^" + strings.Replace(regexp.QuoteMeta(shape), "TEXT", `("(?:[^"\\]|\\.)+")`, 1) + "\n?$").FindSubmatch(out)
-	if err != nil || found == nil {
-		r.Fatalf("%s %s: %v\ngot  %s\nwant %s", event, payload[:min(len(payload), 300)], err, out, shape)
+	if err != nil {
+		r.Fatalf("%s: %v", sent, err)
+	}
+
+	const jsonString = `("(?:[^"\\]|\\.)+")`
+	pattern := strings.Replace(regexp.QuoteMeta(shape), "TEXT", jsonString, 1)
+	found := regexp.MustCompile("^" + pattern + "\n?$").FindStringSubmatch(string(out))
+	if found == nil {
+		r.Fatalf("%s\ngot  %s\nwant %s", sent, out, shape)
+	}
+	if shape == silence {
+		return ""
 	}
 	var message string
-	_ = json.Unmarshal(found[len(found)-1], &message) // no answer, no text
+	r.decode(found[1], &message)
 	return message
+}
+
+// agentSession calls zl's hooks as one runtime does. A method that returns text requires an answer, and the others silence.
+type agentSession struct {
+	r repository
+	d dialect
+}
+
+func (s agentSession) send(event, fields, shape string) string {
+	s.r.Helper()
+	return s.r.hook(s.d.runtime, event, fmt.Sprintf(s.d.envelope, s.r.dir, fields), shape)
+}
+
+// plainEvent fills the envelope of an event whose fields do not matter.
+const plainEvent = `"source": "startup"`
+
+func (s agentSession) starts() string {
+	s.r.Helper()
+	return s.send("session-start", plainEvent, s.d.context)
+}
+
+func (s agentSession) prompt(text string) {
+	s.r.Helper()
+	s.send("prompt", fmt.Sprintf(`"prompt": %q`, text), silence)
+}
+
+func (s agentSession) allowed(call, argument string) {
+	s.r.Helper()
+	s.send("pre-tool", fmt.Sprintf(call, argument), silence)
+}
+
+func (s agentSession) denied(call, argument string) string {
+	s.r.Helper()
+	return s.send("pre-tool", fmt.Sprintf(call, argument), s.d.deny)
+}
+
+func (s agentSession) mayStop() {
+	s.r.Helper()
+	s.send("stop", plainEvent, silence)
+}
+
+func (s agentSession) sentBack() string {
+	s.r.Helper()
+	return s.send("stop", plainEvent, s.d.keepGoing)
 }
 
 func TestHooksConform(t *testing.T) {
 	for name, d := range dialects() {
 		t.Run(name, func(t *testing.T) {
-			r := newRepository(t, "shell")
-			call := func(event, shape, fields string, args ...any) string {
-				t.Helper()
-				return r.hook(d.runtime, event, fmt.Sprintf(d.envelope, r.dir, fmt.Sprintf(fields, args...)), shape)
-			}
-			const noFields, says = `"source": "startup"`, `"prompt": %q`
-
-			// With no workflow, only the records are guarded.
-			r.expect(call("session-start", d.context, noFields), "No workflow is active")
-			call("pre-tool", "", d.write, "src/new.sh")
-			call("pre-tool", "", d.shell, "git push")
-			r.expect(call("pre-tool", d.deny, d.write, ".planning/policies/POLICY_LOCK.json"), "zl's records")
-			call("stop", "", noFields)
-
-			call("prompt", "", says, "Why is 30001 approved?")
-			r.expect(r.sh("zl debug 'why is 30001 approved' --source user-message --id w"), "asked for this work (quoted)")
-			r.expect(call("session-start", d.context, noFields), "Workflow w", "First, plan:", "Next: zl workflow continue")
-			r.expect(call("pre-tool", d.deny, d.write, "src/new.sh"), "diagnose-only changes nothing", "zl workflow amend --intent fix")
-			call("pre-tool", d.deny, d.patch, r.dir+"/src/refund.sh")
-			r.expect(call("pre-tool", d.deny, d.shell, "git push"), "zl allow push")
-			call("pre-tool", "", d.write, ".planning/workflows/w/PLAN.md")
-			call("pre-tool", "", d.shell, "git log")
-			call("stop", "", noFields)
-
-			// A stop is sent back three times for one message. Its reason, played back, is no message.
-			call("prompt", "", says, "now fix it")
-			r.sh("zl workflow amend --intent fix --source user-message --request 'now fix it' && echo '# hm' >> src/refund.sh")
-			call("pre-tool", "", d.patch, "src/refund.sh")
-			for range 3 {
-				reason := call("stop", d.keepGoing, noFields)
-				r.expect(reason, "Next: zl check")
-				call("prompt", "", says, reason)
-			}
-			call("stop", "", noFields)
-
-			call("prompt", "", says, "what happened?")
-			call("stop", "", noFields)
-			r.sh("echo '# hm' >> src/refund.sh")
-			call("stop", d.keepGoing, noFields)
-			r.sh("zl workflow block --reason stuck")
-			call("stop", "", noFields)
-			r.sh("echo limit=30000 >> src/refund.sh && zl check")
-			call("stop", "", noFields)
-
-			for _, bad := range []string{"", "not json", "[]", `{"cwd": 1}`, `{"tool_name": "Write", "tool_input": 7}`, strings.Repeat(" ", 33<<20)} {
-				r.hook(d.runtime, "pre-tool", bad, "")
-			}
+			// Each step goes on from the state that the one before left.
+			s := agentSession{r: newRepository(t, "shell"), d: d}
+			s.guardsOnlyRecordsWithoutAWorkflow()
+			s.guardsADiagnosis()
+			s.sendsAnUnfinishedFixBack()
+			s.ignoresBadPayloads()
 		})
 	}
 }
 
+func (s agentSession) guardsOnlyRecordsWithoutAWorkflow() {
+	s.r.expect(s.starts(), "No workflow is active")
+	s.allowed(s.d.write, "src/new.sh")
+	s.allowed(s.d.shell, "git push")
+	s.r.expect(s.denied(s.d.write, ".planning/policies/POLICY_LOCK.json"), "zl's records")
+	s.mayStop()
+}
+
+func (s agentSession) guardsADiagnosis() {
+	s.prompt("Why is 30001 approved?")
+	s.r.expect(s.r.sh("zl debug 'why is 30001 approved' --source user-message --id w"), "asked for this work (quoted)")
+	s.r.expect(s.starts(), "Workflow w", "First, plan:", "Next: zl workflow continue")
+	s.r.expect(s.denied(s.d.write, "src/new.sh"), "diagnose-only changes nothing", "zl workflow amend --intent fix")
+	s.denied(s.d.patch, s.r.dir+"/src/refund.sh")
+	s.r.expect(s.denied(s.d.shell, "git push"), "zl allow push")
+	s.allowed(s.d.write, ".planning/workflows/w/PLAN.md")
+	s.allowed(s.d.shell, "git log")
+	s.mayStop()
+}
+
+func (s agentSession) sendsAnUnfinishedFixBack() {
+	s.prompt("now fix it")
+	s.r.sh("zl workflow amend --intent fix --source user-message --request 'now fix it'")
+	s.r.sh("echo '# hm' >> src/refund.sh")
+	s.allowed(s.d.patch, "src/refund.sh")
+
+	// A stop is sent back three times for one message. Its reason, played back, is no message.
+	for range 3 {
+		reason := s.sentBack()
+		s.r.expect(reason, "Next: zl check")
+		s.prompt(reason)
+	}
+	s.mayStop()
+
+	// After a new message, only a new edit is a reason to go on.
+	s.prompt("what happened?")
+	s.mayStop()
+	s.r.sh("echo '# hm' >> src/refund.sh")
+	s.sentBack()
+
+	s.r.sh("zl workflow block --reason stuck")
+	s.mayStop()
+	s.r.sh("echo limit=30000 >> src/refund.sh && zl check")
+	s.mayStop()
+}
+
+func (s agentSession) ignoresBadPayloads() {
+	payloads := []string{
+		"",
+		"not json",
+		"[]",
+		`{"cwd": 1}`,
+		`{"tool_name": "Write", "tool_input": 7}`,
+		strings.Repeat(" ", 33<<20),
+	}
+	for _, payload := range payloads {
+		s.r.hook(s.d.runtime, "pre-tool", payload, silence)
+	}
+}
+
+// eventOf gives zl's name for a runtime's event. One that zl does not ask for keeps its name.
+func eventOf(name string) string {
+	switch strings.ToLower(name) {
+	case "sessionstart":
+		return "session-start"
+	case "userpromptsubmit", "userpromptsubmitted", "beforeagent":
+		return "prompt"
+	case "pretooluse", "beforetool":
+		return "pre-tool"
+	case "stop", "agentstop", "afteragent":
+		return "stop"
+	}
+	return name
+}
+
+// The payloads were captured from real clients, as DIALECT/EVENT.*.json, and are played to a diagnosis.
 func TestCapturedPayloads(t *testing.T) {
-	files, _ := filepath.Glob("../../../shared/data/hook-payloads/*/*.json")
-	if len(files) == 0 {
+	const payloads = "../../../shared/data/hook-payloads"
+	if !exists(payloads) {
 		t.Skip("needs the shared hook payloads")
 	}
 	r := newRepository(t, "shell")
 	r.sh("zl debug why --source user-message")
-	events := map[string]string{"sessionstart": "session-start", "userpromptsubmit": "prompt", "userpromptsubmitted": "prompt", "beforeagent": "prompt",
-		"pretooluse": "pre-tool", "beforetool": "pre-tool", "stop": "stop", "agentstop": "stop", "afteragent": "stop"}
-	changes := regexp.MustCompile(`git push|touch |> env|Begin Patch|"(content|file_text|new_str|new_string)"`)
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
+	changesSomething := regexp.MustCompile(`git push|touch |> env|Begin Patch|"(content|file_text|new_str|new_string)"`)
+	notTheUsers := regexp.MustCompile("MODEL_WRITTEN|task-notification|hook_context")
+
+	for _, file := range glob(t, payloads+"/*/*.json") {
+		payload := readFile(t, file)
+		d := dialects()[filepath.Base(filepath.Dir(file))]
 		name, _, _ := strings.Cut(filepath.Base(file), ".")
-		d, event, shape := dialects()[filepath.Base(filepath.Dir(file))], events[strings.ToLower(name)], ""
+		event := eventOf(name)
+
+		shape := silence
 		switch {
-		case event == "":
-			event = name // one that zl does not ask for
 		case event == "session-start":
 			shape = d.context
-		case event == "pre-tool" && changes.Match(data):
+		case event == "pre-tool" && changesSomething.MatchString(payload):
 			shape = d.deny
 		}
-		r.hook(d.runtime, event, strings.ReplaceAll(string(data), `"/repo`, `"`+r.dir), shape)
-		if kept := r.sh(`sed -n 's/^ *"text": //p' .planning/local/conversation.json; true`); regexp.MustCompile("MODEL_WRITTEN|task-notification|hook_context").MatchString(kept) {
+		r.hook(d.runtime, event, strings.ReplaceAll(payload, `"/repo`, `"`+r.dir), shape)
+
+		kept := r.sh(`sed -n 's/^ *"text": //p' .planning/local/conversation.json; true`)
+		if notTheUsers.MatchString(kept) {
 			t.Fatalf("%s was kept as the user's: %s", file, kept)
 		}
 	}

@@ -4,31 +4,38 @@ package main
 
 import (
 	"archive/zip"
+	"bytes"
 	"compress/flate"
-	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
 // Linux starts a child's peak memory at its parent's, which here would be that of all the tests so far.
-// So a fresh copy of the test program runs the command, and prints the peak last.
-func init() { //nolint:gochecknoinits // the copy must not reach TestMain, which builds zl
-	if len(os.Args) != 3 || os.Args[1] != "measure" {
-		return
+// So a fresh copy of the test program runs the command, in this test, and prints the peak last.
+func TestMeasuringCopy(t *testing.T) {
+	script := os.Getenv(measureVariable)
+	if script == "" {
+		t.Skip("runs only in the copy that the tests of limits start")
 	}
-	cmd := exec.CommandContext(context.Background(), "sh", "-c", os.Args[2])
-	out, _ := cmd.CombinedOutput()
-	usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-	fmt.Printf("%s\n%d", out, usage.Maxrss>>10)
-	os.Exit(0)
+	cmd := exec.CommandContext(t.Context(), "sh", "-c", script)
+	out, err := cmd.CombinedOutput()
+	if cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage)
+	if !ok {
+		t.Fatal("the system gave no figures")
+	}
+	fmt.Printf("%s%s%d\n", out, peakPrefix, usage.Maxrss>>10)
 }
+
+const peakPrefix = "\npeak in MiB: "
 
 // capped runs a command with at most 1 GiB of writable memory, and returns its output and its peak in MiB.
 func (r repository) capped(script string) (output string, peak int) {
@@ -37,33 +44,70 @@ func (r repository) capped(script string) (output string, peak int) {
 	if err != nil {
 		r.Fatal(err)
 	}
-	cmd, began := exec.CommandContext(r.Context(), self, "measure", "ulimit -d 1048576; "+script), time.Now()
-	cmd.Dir, cmd.Env = r.dir, r.env
-	out, _ := cmd.CombinedOutput()
-	output = string(out)
-	if peak, err = strconv.Atoi(output[strings.LastIndex(output, "\n")+1:]); err != nil {
-		r.Fatalf("no peak was measured:\n%s", output)
+	cmd := exec.CommandContext(r.Context(), self, "-test.run=^TestMeasuringCopy$")
+	cmd.Dir = r.dir
+	cmd.Env = append([]string{measureVariable + "=ulimit -d 1048576; " + script}, r.env...)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		r.Fatalf("no peak was measured: %v\n%s", err, out)
 	}
-	r.Logf("%v, %d MiB", time.Since(began).Round(time.Millisecond), peak)
+	output, rest, _ := strings.Cut(string(out), peakPrefix)
+	peak = atoi(r.T, lines(rest)[0])
+	r.Logf("%d MiB", peak)
 	return output, peak
 }
 
-// zipBomb writes an Office file whose main part unpacks to 512 MiB, and declares the given size.
-func (r repository) zipBomb(name, part string, declared uint64) {
-	var packed strings.Builder
-	deflate, _ := flate.NewWriter(&packed, flate.BestCompression)
-	_, _ = deflate.Write([]byte(strings.Repeat(" ", 1<<20)))
-	_ = deflate.Flush() // so that the block can be repeated
-	file, err := os.Create(filepath.Join(r.dir, name))
+// zipBomb makes an Office file whose main part unpacks to 512 MiB, and declares the given size.
+func zipBomb(t *testing.T, part string, declared uint64) string {
+	t.Helper()
+	const lastBlock = "\x03\x00"
+	body := strings.Repeat(deflatedMebibyte(t), 512) + lastBlock
+
+	var file strings.Builder
+	archive := zip.NewWriter(&file)
+	entry, err := archive.CreateRaw(&zip.FileHeader{
+		Name:               part,
+		Method:             zip.Deflate,
+		CompressedSize64:   uint64(len(body)),
+		UncompressedSize64: declared,
+	})
 	if err != nil {
-		r.Fatal(err)
+		t.Fatal(err)
 	}
-	defer file.Close()
-	archive, body := zip.NewWriter(file), strings.Repeat(packed.String(), 512)+"\x03\x00"
-	entry, _ := archive.CreateRaw(&zip.FileHeader{Name: part, Method: zip.Deflate, CompressedSize64: uint64(len(body)), UncompressedSize64: declared})
-	if _, err := entry.Write([]byte(body)); err != nil || archive.Close() != nil {
-		r.Fatal(err)
+	if _, err := io.WriteString(entry, body); err != nil {
+		t.Fatal(err)
 	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return file.String()
+}
+
+// deflatedMebibyte is flushed and not closed, so that it can be repeated.
+func deflatedMebibyte(t *testing.T) string {
+	t.Helper()
+	var packed strings.Builder
+	deflate, err := flate.NewWriter(&packed, flate.BestCompression)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := deflate.Write(bytes.Repeat([]byte(" "), 1<<20)); err != nil {
+		t.Fatal(err)
+	}
+	if err := deflate.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	return packed.String()
+}
+
+// aliasBomb is YAML in which each of twelve lists names the one before it nine times.
+func aliasBomb() string {
+	yaml := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
+	for i := 1; i < 12; i++ {
+		previous := fmt.Sprintf("*a%d, ", i-1)
+		yaml += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(previous, 9))
+	}
+	return yaml
 }
 
 func skipUnderTheRaceDetector(t *testing.T) {
@@ -73,44 +117,144 @@ func skipUnderTheRaceDetector(t *testing.T) {
 	}
 }
 
-func TestEachLimitIsRefusedWithinAGibibyte(t *testing.T) {
-	skipUnderTheRaceDetector(t)
-	aliases := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
-	for i := 1; i < 12; i++ {
-		aliases += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
-	}
+// limitCase is an input past a limit, and how a command refuses it.
+type limitCase struct {
+	name    string
+	prepare string
+	command string
+	want    string
+}
+
+func limitCases() []limitCase {
 	const (
 		authorize = "zl workflow authorize --contract-file c.yml --source user-message --request go"
 		brackets  = `head -c 500000 /dev/zero | tr '\0' '['`
+		tooLarge  = " is larger than the limit of 1 MiB"
+		tooDeep   = "limit of 64 levels"
+		expands   = "aliases or nesting expand past the limit"
 	)
-	r := newRepository(t, "shell")
-	r.sh("git tag start; cat > ../aliases <<'END'\n" + aliases + "END")
-	r.zipBomb("../bomb.docx", "word/document.xml", 512<<20)
-	r.zipBomb("../bomb.xlsx", "xl/workbook.xml", 512<<20)
-	r.zipBomb("../lying.docx", "word/document.xml", 1000)
-	for name, test := range map[string]struct{ prepare, command, want string }{
-		"large manifest":     {"truncate -s 4G project.manifest.yml", "zl check", "project.manifest.yml is larger than the limit of 1 MiB"},
-		"large config":       {"truncate -s 4G .planning/config.json", "zl check", "config.json is larger than the limit of 1 MiB"},
-		"large config, init": {"truncate -s 4G .planning/config.json", "zl init", "config.json is larger than the limit of 1 MiB"},
-		"large rule":         {"truncate -s 4G .planning/rules/a.md", "zl check", "a.md is larger than the limit of 1 MiB"},
-		"large contract":     {"truncate -s 4G c.yml", authorize, "c.yml is larger than the limit of 1 MiB"},
-		"deep manifest":      {brackets + " > project.manifest.yml", "zl check", "limit of 64 levels"},
-		"nested manifest":    {"(yes '{a:' | head -70; yes '}' | head -70) > project.manifest.yml", "zl check", "limit of 64 levels"},
-		"deep config":        {brackets + " > .planning/config.json", "zl check", "limit of 64 levels"},
-		"aliased manifest":   {"cp ../aliases project.manifest.yml", "zl check", "aliases or nesting expand past the limit"},
-		"aliased rule":       {"(echo ---; cat ../aliases; echo ---) > .planning/rules/a.md", "zl check", "aliases or nesting expand past the limit"},
-		"aliased contract":   {"cp ../aliases c.yml", authorize, "aliases or nesting expand past the limit"},
-		"endless payload":    {"true", "zl hook claude-code pre-tool < /dev/zero", "limit of 32 MiB"},
-		"large document":     {"truncate -s 4G docs/a.md", "zl docs sync", "limit of 100 MiB"},
-		"zip bomb, Word":     {"cp ../bomb.docx docs", "zl docs sync", "limit of 500 MiB"},
-		"zip bomb, Excel":    {"cp ../bomb.xlsx docs", "zl docs sync", "limit of 500 MiB"},
-		"zip bomb that lies": {"cp ../lying.docx docs", "zl docs sync", "it is damaged"},
-		"large report": {`echo 'checks: {test: {run: truncate -s 4G r.xml, report: {format: junit, path: r.xml}}}' > project.manifest.yml; echo r.xml > .gitignore; git add -A; git commit -qm r`,
-			"zl check", "limit of 256 MiB"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := repository{t, r.dir, r.env}
-			r.sh("git reset -q --hard start; git clean -fdxq; mkdir -p docs .planning/rules; " + test.prepare)
+	return []limitCase{
+		{
+			name:    "large manifest",
+			prepare: "truncate -s 4G project.manifest.yml",
+			command: "zl check",
+			want:    "project.manifest.yml" + tooLarge,
+		},
+		{
+			name:    "large config",
+			prepare: "truncate -s 4G .planning/config.json",
+			command: "zl check",
+			want:    "config.json" + tooLarge,
+		},
+		{
+			name:    "large config, init",
+			prepare: "truncate -s 4G .planning/config.json",
+			command: "zl init",
+			want:    "config.json" + tooLarge,
+		},
+		{
+			name:    "large rule",
+			prepare: "truncate -s 4G .planning/rules/a.md",
+			command: "zl check",
+			want:    "a.md" + tooLarge,
+		},
+		{
+			name:    "large contract",
+			prepare: "truncate -s 4G c.yml",
+			command: authorize,
+			want:    "c.yml" + tooLarge,
+		},
+		{
+			name:    "deep manifest",
+			prepare: brackets + " > project.manifest.yml",
+			command: "zl check",
+			want:    tooDeep,
+		},
+		{
+			name:    "nested manifest",
+			prepare: "(yes '{a:' | head -70; yes '}' | head -70) > project.manifest.yml",
+			command: "zl check",
+			want:    tooDeep,
+		},
+		{
+			name:    "deep config",
+			prepare: brackets + " > .planning/config.json",
+			command: "zl check",
+			want:    tooDeep,
+		},
+		{
+			name:    "aliased manifest",
+			prepare: "cp ../aliases project.manifest.yml",
+			command: "zl check",
+			want:    expands,
+		},
+		{
+			name:    "aliased rule",
+			prepare: "(echo ---; cat ../aliases; echo ---) > .planning/rules/a.md",
+			command: "zl check",
+			want:    expands,
+		},
+		{
+			name:    "aliased contract",
+			prepare: "cp ../aliases c.yml",
+			command: authorize,
+			want:    expands,
+		},
+		{
+			name:    "endless payload",
+			prepare: "true",
+			command: "zl hook claude-code pre-tool < /dev/zero",
+			want:    "limit of 32 MiB",
+		},
+		{
+			name:    "large document",
+			prepare: "truncate -s 4G docs/a.md",
+			command: "zl docs sync",
+			want:    "limit of 100 MiB",
+		},
+		{
+			name:    "zip bomb, Word",
+			prepare: "cp ../bomb.docx docs",
+			command: "zl docs sync",
+			want:    "limit of 500 MiB",
+		},
+		{
+			name:    "zip bomb, Excel",
+			prepare: "cp ../bomb.xlsx docs",
+			command: "zl docs sync",
+			want:    "limit of 500 MiB",
+		},
+		{
+			name:    "zip bomb that lies",
+			prepare: "cp ../lying.docx docs",
+			command: "zl docs sync",
+			want:    "it is damaged",
+		},
+		{
+			name: "large report",
+			prepare: `echo 'checks: {test: {run: truncate -s 4G r.xml, report: {format: junit, path: r.xml}}}' > project.manifest.yml
+				echo r.xml > .gitignore
+				git add -A && git commit -qm r`,
+			command: "zl check",
+			want:    "limit of 256 MiB",
+		},
+	}
+}
+
+func TestEachLimitIsRefusedWithinAGibibyte(t *testing.T) {
+	skipUnderTheRaceDetector(t)
+	project := newRepository(t, "shell")
+	project.sh("git tag start")
+	project.write("../aliases", aliasBomb())
+	project.write("../bomb.docx", zipBomb(t, "word/document.xml", 512<<20))
+	project.write("../bomb.xlsx", zipBomb(t, "xl/workbook.xml", 512<<20))
+	project.write("../lying.docx", zipBomb(t, "word/document.xml", 1000))
+
+	for _, test := range limitCases() {
+		t.Run(test.name, func(t *testing.T) {
+			r := repository{T: t, dir: project.dir, env: project.env}
+			r.sh("git reset -q --hard start && git clean -fdxq && mkdir -p docs .planning/rules")
+			r.sh(test.prepare)
 			output, _ := r.capped(test.command)
 			r.expect(output, test.want)
 		})
@@ -119,12 +263,18 @@ func TestEachLimitIsRefusedWithinAGibibyte(t *testing.T) {
 
 func TestTwoGibibytesOfOutputAreStreamed(t *testing.T) {
 	skipUnderTheRaceDetector(t)
-	for name, printer := range map[string]string{"lines": "yes 'a line of output that is as long as many are, give or take a word'", "one line": "cat /dev/zero"} {
+	printers := map[string]string{
+		"lines":    "yes 'a line of output that is as long as many are, give or take a word'",
+		"one line": "cat /dev/zero",
+	}
+	for name, printer := range printers {
 		t.Run(name, func(t *testing.T) {
 			r := newRepository(t, "shell")
-			r.sh(`echo "` + printer + ` | head -c 2G; exit 1" > run-tests.sh && git commit -qam loud`)
+			r.write("run-tests.sh", printer+" | head -c 2G; exit 1\n")
+			r.sh("git commit -qam loud")
 			output, peak := r.capped("zl check")
-			if r.expect(output, "FAIL verification"); peak >= 100 {
+			r.expect(output, "FAIL verification")
+			if peak >= 100 {
 				t.Errorf("it took %d MiB", peak)
 			}
 		})
@@ -133,10 +283,14 @@ func TestTwoGibibytesOfOutputAreStreamed(t *testing.T) {
 
 func TestThePeakIsTheCommandsAlone(t *testing.T) {
 	skipUnderTheRaceDetector(t)
-	r, ballast := newRepository(t, "shell"), strings.Repeat("x", 120<<20)
-	_, small := r.capped("true")
-	_, large := r.capped(`held=$(head -c 120M /dev/zero | tr '\0' x)`)
-	if small >= 100 || large < 120 {
-		t.Errorf("beside %d MiB in this process, nothing took %d MiB and 120 MiB took %d", len(ballast)>>20, small, large)
+	r := newRepository(t, "shell")
+	ballast := strings.Repeat("x", 120<<20)
+	defer runtime.KeepAlive(ballast)
+
+	if _, peak := r.capped("true"); peak >= 100 {
+		t.Errorf("beside 120 MiB in this process, doing nothing took %d MiB", peak)
+	}
+	if _, peak := r.capped(`held=$(head -c 120M /dev/zero | tr '\0' x)`); peak < 120 {
+		t.Errorf("holding 120 MiB took only %d MiB", peak)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -18,7 +19,13 @@ var update = flag.Bool("update", false, "rewrite the generated schemas")
 // binDir holds the zl that the tests run, under all its names.
 var binDir string
 
+// measureVariable holds the command that a copy of this program is to measure. See TestMeasuringCopy.
+const measureVariable = "ZL_TEST_MEASURE"
+
 func TestMain(m *testing.M) {
+	if os.Getenv(measureVariable) != "" {
+		os.Exit(m.Run()) // the copy finds zl on its PATH
+	}
 	code, err := installAndRun(m)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -46,9 +53,12 @@ func installAndRun(m *testing.M) (int, error) {
 	return m.Run(), nil
 }
 
-// provideBinary builds zl at path. If ZL_BIN names a binary, such as a release, the tests run a copy of that one.
+// provideBinary builds zl at path. If ZL_BIN names a zl or its folder, the tests run a copy of that one.
 func provideBinary(ctx context.Context, path string) error {
 	if given := os.Getenv("ZL_BIN"); given != "" {
+		if info, err := os.Stat(given); err == nil && info.IsDir() {
+			given = filepath.Join(given, "zl")
+		}
 		content, err := os.ReadFile(given)
 		if err != nil {
 			return fmt.Errorf("reading ZL_BIN: %w", err)
@@ -171,4 +181,27 @@ func readFile(t *testing.T, path string) string {
 		t.Fatal(err)
 	}
 	return string(content)
+}
+
+// readShared reads a file from the shared folder beside the repository, and skips the test without it.
+func readShared(t *testing.T, name string) string {
+	t.Helper()
+	path := filepath.Join("../../../shared", name)
+	if !exists(path) {
+		t.Skipf("needs the shared %s", name)
+	}
+	return readFile(t, path)
+}
+
+func lines(output string) []string {
+	return strings.Split(strings.TrimSpace(output), "\n")
+}
+
+func atoi(t *testing.T, digits string) int {
+	t.Helper()
+	n, err := strconv.Atoi(digits)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return n
 }

@@ -13,58 +13,104 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
+// mcpClient is the official client, connected to zl mcp.
+type mcpClient struct {
+	r        repository
+	session  *mcp.ClientSession
+	progress atomic.Int32 // how many progress notifications have arrived
+	called   []string
+}
+
+func newMCPClient(r repository) *mcpClient {
+	r.Helper()
+	c := &mcpClient{r: r}
+	options := &mcp.ClientOptions{
+		ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) {
+			c.progress.Add(1)
+		},
+	}
+	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, options)
+	session, err := client.Connect(r.Context(), &mcp.CommandTransport{Command: r.command("exec zl mcp")}, nil)
+	if err != nil {
+		r.Fatal(err)
+	}
+	// The end of the test has killed the server by then, so closing has nothing to report.
+	r.Cleanup(func() { _ = session.Close() })
+	c.session = session
+	return c
+}
+
+// call requires that a tool's answer holds each wanted text. The answer starts with error=true or error=false.
+func (c *mcpClient) call(tool, arguments string, wanted ...string) {
+	c.r.Helper()
+	params := &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)}
+	params.SetProgressToken("token")
+	result, err := c.session.CallTool(c.r.Context(), params)
+	if err != nil {
+		c.r.Fatal(err)
+	}
+	content, ok := result.Content[0].(*mcp.TextContent)
+	if !ok {
+		c.r.Fatalf("%s answered with %T, not with text", tool, result.Content[0])
+	}
+	c.r.expect(fmt.Sprintf("error=%v %s", result.IsError, content.Text), wanted...)
+	c.called = append(c.called, tool)
+}
+
+func (c *mcpClient) tools() []*mcp.Tool {
+	c.r.Helper()
+	var tools []*mcp.Tool
+	for tool, err := range c.session.Tools(c.r.Context(), nil) {
+		if err != nil {
+			c.r.Fatal(err)
+		}
+		tools = append(tools, tool)
+	}
+	return tools
+}
+
 func TestTheOfficialClientCallsEveryTool(t *testing.T) {
 	r := newRepository(t, "go")
-	var progress atomic.Int32
-	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
-		ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { progress.Add(1) },
-	})
-	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: r.command("exec zl mcp")}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = session.Close() }()
-	var called []string
-	call := func(tool, arguments string, wanted ...string) {
-		t.Helper()
-		params := &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)}
-		params.SetProgressToken("token")
-		result, err := session.CallTool(t.Context(), params)
-		if err != nil {
-			t.Fatal(err)
-		}
-		text, _ := result.Content[0].(*mcp.TextContent)
-		r.expect(fmt.Sprintf("error=%v %s", result.IsError, text.Text), wanted...)
-		called = append(called, tool)
-	}
-	call("status", `{}`, "error=false", "no workflow is active")
-	call("block", `{"reason": "x"}`, "error=true", "missing active workflow", "next: start one")
-	call("start", `{"kind": "debgu", "request": "x"}`, "error=true", `did you mean "debug"`)
-	call("start", `{"kind": "debug", "request": "the limit", "intent": "fix", "allow": ["refund/**"], "userWords": "fix the limit"}`, `"status":"running"`)
-	call("policy_eval", `{"path": "README.md"}`, `"action":"block"`)
-	call("check", `{}`, `"eligible":false`, "30001 approved: true")
-	call("block", `{"reason": "which limit?"}`, `"status":"blocked"`)
-	call("note", `{"gate": "plan", "text": "---\ntasks: [{id: lower, check: test}]\n---\nLower the limit."}`, "PLAN.md")
-	call("task", `{"action": "claim", "agent": "a"}`, `"id":"lower"`, `"state":"claimed"`)
-	call("task", `{"action": "done", "id": "lower", "agent": "a"}`, "error=true", "30001 approved: true")
-	r.sh("sed s/50000/30000/ refund/refund.go > new && mv new refund/refund.go")
-	call("task", `{"action": "done", "id": "lower", "agent": "a"}`, `"state":"done"`)
-	call("impact", `{}`, `"tests":["refund/limit_test.go","refund/refund_test.go"]`)
-	call("memory_add", `{"kind": "lesson", "text": "The limit is in yen."}`, `"status":"active"`)
-	call("memory_search", `{"query": "limits"}`, "The limit is in yen.")
-	call("context", `{"budget": 900}`, "The limit is in yen.", `"budget":900`)
-	call("check", `{}`, `"passed":2`)
-	call("complete", `{}`, `"status":"running"`)
-	call("complete", `{"userWords": "looks good"}`, `"status":"complete"`)
-	r.sh("zl completion-check")
-	r.sh("mkdir -p docs && echo 'REQ-1: Refunds stop at 30,000.' > docs/rules.md")
-	call("search", `{"query": "where does a refund stop?"}`, `"path":"docs/rules.md"`)
-	call("trace", `{"query": "REQ-1"}`, `"state":"uncovered"`)
+	c := newMCPClient(r)
 
-	r.eventually("progress has arrived", func() bool { return progress.Load() >= 2 })
-	for tool, err := range session.Tools(t.Context(), nil) {
-		if err != nil || !slices.Contains(called, tool.Name) || tool.Annotations.ReadOnlyHint != slices.Contains([]string{"status", "policy_eval", "search", "trace", "impact", "context", "memory_search"}, tool.Name) {
-			t.Errorf("%+v, %v", tool, err)
+	c.call("status", `{}`, "error=false", "no workflow is active")
+	c.call("block", `{"reason": "x"}`, "error=true", "missing active workflow", "next: start one")
+	c.call("start", `{"kind": "debgu", "request": "x"}`, "error=true", `did you mean "debug"`)
+
+	const fix = `{"kind": "debug", "request": "the limit", "intent": "fix", "allow": ["refund/**"], "userWords": "fix the limit"}`
+	c.call("start", fix, `"status":"running"`)
+	c.call("policy_eval", `{"path": "README.md"}`, `"action":"block"`)
+	c.call("check", `{}`, `"eligible":false`, "30001 approved: true")
+	c.call("block", `{"reason": "which limit?"}`, `"status":"blocked"`)
+
+	c.call("note", `{"gate": "plan", "text": "---\ntasks: [{id: lower, check: test}]\n---\nLower the limit."}`, "PLAN.md")
+	c.call("task", `{"action": "claim", "agent": "a"}`, `"id":"lower"`, `"state":"claimed"`)
+	c.call("task", `{"action": "done", "id": "lower", "agent": "a"}`, "error=true", "30001 approved: true")
+	r.sh("sed s/50000/30000/ refund/refund.go > new && mv new refund/refund.go")
+	c.call("task", `{"action": "done", "id": "lower", "agent": "a"}`, `"state":"done"`)
+
+	c.call("impact", `{}`, `"tests":["refund/limit_test.go","refund/refund_test.go"]`)
+	c.call("memory_add", `{"kind": "lesson", "text": "The limit is in yen."}`, `"status":"active"`)
+	c.call("memory_search", `{"query": "limits"}`, "The limit is in yen.")
+	c.call("context", `{"budget": 900}`, "The limit is in yen.", `"budget":900`)
+
+	c.call("check", `{}`, `"passed":2`)
+	c.call("complete", `{}`, `"status":"running"`)
+	c.call("complete", `{"userWords": "looks good"}`, `"status":"complete"`)
+	r.sh("zl completion-check")
+
+	r.sh("mkdir -p docs && echo 'REQ-1: Refunds stop at 30,000.' > docs/rules.md")
+	c.call("search", `{"query": "where does a refund stop?"}`, `"path":"docs/rules.md"`)
+	c.call("trace", `{"query": "REQ-1"}`, `"state":"uncovered"`)
+
+	r.eventually("progress has arrived", func() bool { return c.progress.Load() >= 2 })
+	readOnly := []string{"status", "policy_eval", "search", "trace", "impact", "context", "memory_search"}
+	for _, tool := range c.tools() {
+		if !slices.Contains(c.called, tool.Name) {
+			t.Errorf("%s was not called", tool.Name)
+		}
+		if want := slices.Contains(readOnly, tool.Name); tool.Annotations.ReadOnlyHint != want {
+			t.Errorf("the read-only hint of %s should be %v", tool.Name, want)
 		}
 	}
 }

@@ -131,19 +131,9 @@ type inputSchema struct {
 }
 
 func TestReleasedMCPToolsRemain(t *testing.T) {
-	r := newRepository(t, "shell")
-	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
-	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: r.command("exec zl mcp")}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = session.Close() }()
-
+	client := newMCPClient(newRepository(t, "shell"))
 	var described []string
-	for tool, err := range session.Tools(t.Context(), nil) {
-		if err != nil {
-			t.Fatal(err)
-		}
+	for _, tool := range client.tools() {
 		described = append(described, describeTool(t, tool)...)
 	}
 	requireReleased(t, "mcp-tools.txt", described)

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -92,4 +93,30 @@ func (r repository) eventually(what string, holds func() bool) {
 		}
 		time.Sleep(10 * time.Millisecond)
 	}
+}
+
+// decode parses a JSON document into target.
+func (r repository) decode(document string, target any) {
+	r.Helper()
+	if err := json.Unmarshal([]byte(document), target); err != nil {
+		r.Fatalf("%v, in:\n%s", err, document)
+	}
+}
+
+// write writes a file, named from the project's root.
+func (r repository) write(name, content string) {
+	r.Helper()
+	if err := os.WriteFile(filepath.Join(r.dir, name), []byte(content), 0o644); err != nil {
+		r.Fatal(err)
+	}
+}
+
+// needProgram returns a program's path, and skips the test without it.
+func needProgram(t *testing.T, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		t.Skipf("needs %s", name)
+	}
+	return path
 }

@@ -2,37 +2,40 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
-	"slices"
-	"strconv"
+	"strings"
 	"testing"
 )
 
-// A test is named for its row, as F01-…, F07-F09-… or TestL01….
 func TestEveryScenarioHasATest(t *testing.T) {
-	table, err := os.ReadFile("../../../shared/scenarios.md")
-	if err != nil {
-		t.Skip("needs the shared scenarios")
+	table := readShared(t, "scenarios.md")
+	rows := regexp.MustCompile(`(?m)^\| ([FHL]\d+) `).FindAllStringSubmatch(table, -1)
+	if len(rows) == 0 {
+		t.Fatal("no row was found")
 	}
-	scripts, _ := filepath.Glob("testdata/script/*/*")
-	faults, _ := os.ReadFile("faults_test.go")
-	var tested []string
-	for _, name := range regexp.MustCompile(`(?:[/\\]|func Test)([FHL])(\d\d)(?:-[FHL](\d\d))?`).FindAllStringSubmatch(fmt.Sprint(scripts, string(faults)), -1) {
-		first, _ := strconv.Atoi(name[2])
-		last, _ := strconv.Atoi(name[3])
-		for n := first; n <= max(first, last); n++ {
-			tested = append(tested, fmt.Sprint(name[1], n))
-		}
-	}
-	rows := regexp.MustCompile(`(?m)^\| ([FHL]\d+) `).FindAllStringSubmatch(string(table), -1)
+	tested := testedRows(t)
 	for _, row := range rows {
-		if !slices.Contains(tested, row[1]) {
+		if !tested[row[1]] {
 			t.Errorf("%s has no test", row[1])
 		}
 	}
-	if len(rows) == 0 {
-		t.Error("no row was found")
+}
+
+// testedRows finds the rows that tests are named for, as F01-…, F07-F09-… or TestL01….
+func testedRows(t *testing.T) map[string]bool {
+	t.Helper()
+	names := strings.Join(glob(t, "testdata/script/*/*"), "\n") + readFile(t, "faults_test.go")
+	rowRange := regexp.MustCompile(`(?:[/\\]|func Test)([FHL])(\d\d)(?:-[FHL](\d\d))?`)
+	tested := map[string]bool{}
+	for _, match := range rowRange.FindAllStringSubmatch(names, -1) {
+		first := atoi(t, match[2])
+		last := first
+		if match[3] != "" {
+			last = atoi(t, match[3])
+		}
+		for n := first; n <= last; n++ {
+			tested[fmt.Sprint(match[1], n)] = true
+		}
 	}
+	return tested
 }

@@ -11,51 +11,84 @@ import (
 	"time"
 )
 
-func TestSixteenProcessesShareFiftyTasks(t *testing.T) {
-	r := newRepository(t, "shell")
-	plan := "---\ntasks:\n"
+// claimAnswer is what zl task claim --json prints.
+type claimAnswer struct {
+	Data struct {
+		ID    string
+		Needs []string
+	}
+	Error struct {
+		Code string
+	}
+}
+
+// fiftyTasks is a plan in which the first 17 tasks are ready at once, and each later one needs two others.
+// A task's check leaves a file, so that a test can tell that it ran.
+func fiftyTasks() string {
+	var plan strings.Builder
+	plan.WriteString("---\ntasks:\n")
 	for i := range 50 {
 		needs := ""
 		if i >= 17 {
 			needs = fmt.Sprintf("t%d, t%d", i-17, i/3)
 		}
-		plan += fmt.Sprintf("  - {id: t%d, needs: [%s], check: 'touch ../done-t%[1]d'}\n", i, needs)
+		fmt.Fprintf(&plan, "  - {id: t%d, needs: [%s], check: 'touch ../done-t%d'}\n", i, needs, i)
 	}
-	r.sh(startFix + " && cat > .planning/workflows/w/PLAN.md <<'END'\n" + plan + "---\nEND")
+	plan.WriteString("---\n")
+	return plan.String()
+}
+
+func TestSixteenProcessesShareFiftyTasks(t *testing.T) {
+	r := newRepository(t, "shell")
+	r.sh(startFix)
+	r.write(".planning/workflows/w/PLAN.md", fiftyTasks())
+	// An agent dies holding a task that others need.
 	r.expect(r.sh("sh -c 'zl task claim t0 --agent doomed --expires 2s && kill -9 $$'; true"), "t0 claimed by doomed")
 
-	var claims sync.Map
+	var owners sync.Map
 	var agents sync.WaitGroup
-	for agent := range 16 {
-		agents.Go(func() {
-			for !t.Failed() {
-				var answer struct {
-					Data struct {
-						ID    string
-						Needs []string
-					}
-					Error struct{ Code string }
-				}
-				out, _ := r.command(fmt.Sprint("exec zl task claim --json --agent a", agent)).Output()
-				switch err := json.Unmarshal(out, &answer); {
-				case answer.Error.Code == "tasks_done":
-					return
-				case answer.Error.Code == "no_task_ready":
-					time.Sleep(300 * time.Millisecond)
-					continue
-				case err != nil || answer.Data.ID == "":
-					t.Errorf("%s", out)
-				}
-				if other, twice := claims.LoadOrStore(answer.Data.ID, agent); twice {
-					t.Errorf("a%d and a%d both got %s", agent, other, answer.Data.ID)
-				}
-				work := fmt.Sprintf(`for need in %s; do test -e ../done-$need || exit; done; zl task done %s --agent a%d`, strings.Join(answer.Data.Needs, " "), answer.Data.ID, agent)
-				if out, err := r.command(work).CombinedOutput(); err != nil {
-					t.Errorf("%s: %v\n%s", work, err, out)
-				}
-			}
-		})
+	for i := range 16 {
+		agents.Go(func() { workOnTasks(r, fmt.Sprint("a", i), &owners) })
 	}
 	agents.Wait()
-	r.expect(r.sh("zl task ready; echo events $(grep -c task-done .planning/workflows/w/events.jsonl); zl gate-check; true"), "50 of 50 done", "events 50\n", "PASS integrity")
+
+	r.expect(r.sh("zl task ready; true"), "50 of 50 done")
+	r.expect(r.sh("echo events $(grep -c task-done .planning/workflows/w/events.jsonl)"), "events 50\n")
+	r.expect(r.sh("zl gate-check; true"), "PASS integrity")
+}
+
+// workOnTasks claims and finishes tasks until none is left. owners notes which agent got each.
+func workOnTasks(r repository, agent string, owners *sync.Map) {
+	for !r.Failed() {
+		out, runErr := r.command("exec zl task claim --json --agent " + agent).Output()
+		var claim claimAnswer
+		if err := json.Unmarshal(out, &claim); err != nil {
+			r.Errorf("%v, in: %s", err, out)
+			return
+		}
+		switch {
+		case claim.Error.Code == "tasks_done":
+			return
+		case claim.Error.Code == "no_task_ready":
+			time.Sleep(300 * time.Millisecond)
+			continue
+		case runErr != nil || claim.Data.ID == "":
+			r.Errorf("%s got no task (%v): %s", agent, runErr, out)
+			return
+		}
+
+		task := claim.Data
+		if other, twice := owners.LoadOrStore(task.ID, agent); twice {
+			r.Errorf("%s and %s both got %s", agent, other, task.ID)
+		}
+		for _, need := range task.Needs {
+			if !exists(r.dir + "/../done-" + need) {
+				r.Errorf("%s was given out before %s was done", task.ID, need)
+			}
+		}
+		done := "zl task done " + task.ID + " --agent " + agent
+		if out, err := r.command(done).CombinedOutput(); err != nil {
+			r.Errorf("%s: %v\n%s", done, err, out)
+		}
+	}
 }

@@ -32,14 +32,20 @@ func (r repository) typed(script, answers string) string {
 
 func TestSmallFixAtATerminal(t *testing.T) {
 	r := newRepository(t, "shell")
-	r.expect(r.typed("zl debug --intent fix", ""), "\x1b[32mPASS\x1b[0m context, codebase, graph, privacy, interaction-policy, authorization", "exit 0")
+	screen := r.typed("zl debug --intent fix", "")
+	r.expect(screen, "\x1b[32mPASS\x1b[0m context, codebase, graph, privacy, interaction-policy, authorization", "exit 0")
+
 	r.sh("sed -i.bak s/50000/30000/ src/refund.sh && rm src/*.bak")
-	screen := r.typed("NO_COLOR=1 zl check", "")
-	if r.expect(screen, "next: zl workflow complete", "exit 0"); strings.Contains(screen, "\x1b[3") {
+	screen = r.typed("NO_COLOR=1 zl check", "")
+	r.expect(screen, "next: zl workflow complete", "exit 0")
+	if strings.Contains(screen, "\x1b[3") {
 		t.Errorf("colours despite NO_COLOR:\n%q", screen)
 	}
-	r.expect(r.typed("zl workflow complete --no-color", "n\n"), "| -limit=50000", "| +limit=30000", "Accept this result?", "exit 1")
-	r.expect(r.typed("zl workflow complete", "y\n"), "workflow complete debug-", "exit 0")
+
+	screen = r.typed("zl workflow complete --no-color", "n\n")
+	r.expect(screen, "| -limit=50000", "| +limit=30000", "Accept this result?", "exit 1")
+	screen = r.typed("zl workflow complete", "y\n")
+	r.expect(screen, "workflow complete debug-", "exit 0")
 	r.expect(r.sh("zl completion-check"), "accepted this result (observed)", "asked for this work (observed)")
 }
 
@@ -52,22 +58,32 @@ func TestAnAgentsTerminalIsNotTheUsers(t *testing.T) {
 func TestWaiversAreAskedItemByItem(t *testing.T) {
 	r := newRepository(t, "shell")
 	r.sh(startFix + " --allow src && touch a.sh b.sh")
-	r.expect(r.typed("zl workflow waive scope", "y\nn\nneeded for the fix\n"), "a.sh: added", "b.sh: added", "waived scope", "exit 0")
-	r.expect(r.sh("zl gate-check; true"), "FAIL scope", "a.sh: added, but the allowed paths are src (waived)", "b.sh: added, but the allowed paths are src\n")
+	screen := r.typed("zl workflow waive scope", "y\nn\nneeded for the fix\n")
+	r.expect(screen, "a.sh: added", "b.sh: added", "waived scope", "exit 0")
+	r.expect(r.sh("zl gate-check; true"),
+		"FAIL scope",
+		"a.sh: added, but the allowed paths are src (waived)",
+		"b.sh: added, but the allowed paths are src\n",
+	)
+
 	r.expect(r.typed("zl workflow waive scope --reason also", "y\n"), "exit 0")
 	r.expect(r.sh("zl gate-check; true"), "WAIVED_WITH_RISK scope waived by the user (observed)")
 }
 
 func TestCompleteOffersToWaiveChangedTests(t *testing.T) {
 	r := newRepository(t, "shell")
-	r.sh(startFix + " && echo '# raised' >> src/refund.sh && echo true > run-tests.sh; zl check; true")
-	r.expect(r.typed("zl workflow complete --no-color", "y\nthe rule is gone\ny\n"), "| +true", "Waive this finding?", "workflow complete w", "exit 0")
+	r.sh(startFix)
+	r.sh("echo '# raised' >> src/refund.sh && echo true > run-tests.sh")
+	r.sh("zl check; true")
+	screen := r.typed("zl workflow complete --no-color", "y\nthe rule is gone\ny\n")
+	r.expect(screen, "| +true", "Waive this finding?", "workflow complete w", "exit 0")
 }
 
 func TestInitAsksAtATerminal(t *testing.T) {
 	r := newRepository(t, "go")
 	r.sh("rm -r .planning project.manifest.yml")
-	r.expect(r.typed("zl init --rag none", "frontend-app\n2\n"), "What kind of project", "template frontend-app", "Document policy: strict", "exit 0")
+	screen := r.typed("zl init --rag none", "frontend-app\n2\n")
+	r.expect(screen, "What kind of project", "template frontend-app", "Document policy: strict", "exit 0")
 }
 
 func TestProgressIsLive(t *testing.T) {

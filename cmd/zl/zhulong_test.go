@@ -4,7 +4,6 @@ package main
 
 import (
 	"cmp"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,36 +11,52 @@ import (
 )
 
 // zhulongCommand is a row of testdata/zhulong-commands.txt.
-type zhulongCommand struct{ route, alias, args, exit, token string }
+type zhulongCommand struct {
+	route    string
+	alias    string
+	args     string
+	exitCode string
+	prints   string
+}
 
-func zhulongCommands(t *testing.T) (commands []zhulongCommand) {
+func zhulongCommands(t *testing.T) []zhulongCommand {
 	t.Helper()
-	data, err := os.ReadFile("testdata/zhulong-commands.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, row := range lines(string(data))[1:] {
-		cell := regexp.MustCompile(` *\| *`).Split(row, -1)
-		commands = append(commands, zhulongCommand{cell[0], cmp.Or(cell[1], strings.ReplaceAll(cell[0], " ", "-")), cell[2], cell[3], cell[4]})
+	separator := regexp.MustCompile(` *\| *`)
+	rows := lines(readFile(t, "testdata/zhulong-commands.txt"))
+	var commands []zhulongCommand
+	for _, row := range rows[1:] {
+		cells := separator.Split(row, -1)
+		commands = append(commands, zhulongCommand{
+			route:    cells[0],
+			alias:    cmp.Or(cells[1], strings.ReplaceAll(cells[0], " ", "-")),
+			args:     cells[2],
+			exitCode: cells[3],
+			prints:   cells[4],
+		})
 	}
 	return commands
 }
 
 func TestZhulongsCommandsWorkInEverySpelling(t *testing.T) {
-	for name, spell := range map[string]func(zhulongCommand) string{
+	spellings := map[string]func(zhulongCommand) string{
 		"zl docs sync":      func(c zhulongCommand) string { return "zl " + c.route },
 		"zl docs-sync":      func(c zhulongCommand) string { return "zl " + c.alias },
 		"zl-docs-sync":      func(c zhulongCommand) string { return "zl-" + c.alias },
 		"zhulong docs sync": func(c zhulongCommand) string { return "zhulong " + c.route },
-	} {
+	}
+	for name, spell := range spellings {
 		t.Run(name, func(t *testing.T) {
 			r := newRepository(t, "shell")
-			r.sh(`mkdir docs && printf '# Refunds\n\nREQ-1: The refund limit is 30,000 yen.\n' > docs/refund.md && echo 'package limit' > src/limit.go
-				echo limit=30000 >> src/refund.sh && git add -A && git commit -qm more`)
+			r.sh(`mkdir docs
+				printf '# Refunds\n\nREQ-1: The refund limit is 30,000 yen.\n' > docs/refund.md
+				echo 'package limit' > src/limit.go
+				echo limit=30000 >> src/refund.sh
+				git add -A && git commit -qm more`)
 			for _, c := range zhulongCommands(t) {
 				command := spell(c) + " " + c.args
-				if out := r.sh(command + " 2>&1; echo exit $?"); !strings.Contains(out, c.token) || !strings.HasSuffix(out, "exit "+c.exit+"\n") {
-					t.Errorf("%s should exit %s and print %q:\n%s", command, c.exit, c.token, out)
+				out := r.sh(command + " 2>&1; echo exit $?")
+				if !strings.Contains(out, c.prints) || !strings.HasSuffix(out, "exit "+c.exitCode+"\n") {
+					t.Errorf("%s should exit %s and print %q:\n%s", command, c.exitCode, c.prints, out)
 				}
 			}
 		})
@@ -49,23 +64,25 @@ func TestZhulongsCommandsWorkInEverySpelling(t *testing.T) {
 }
 
 func TestTheListHasEveryCommandAndFlagOfZhulongs(t *testing.T) {
-	reference, err := os.ReadFile("../../../shared/reference/zhulong-interface.md")
-	if err != nil {
-		t.Skip("needs the shared description of Zhulong")
-	}
-	r, commands := newRepository(t, "shell"), zhulongCommands(t)
-	_, section, _ := strings.Cut(string(reference), "## 2. Commands")
+	reference := readShared(t, "reference/zhulong-interface.md")
+	_, section, _ := strings.Cut(reference, "## 2. Commands")
 	section, _, _ = strings.Cut(section, "## 3. ")
-	rows := regexp.MustCompile("(?m)^\\| `([a-z <>-]+)`[^|]*\\|(.*)").FindAllStringSubmatch(strings.ReplaceAll(section, `\|`, ""), -1)
+	section = strings.ReplaceAll(section, `\|`, "") // an escaped bar ends no cell
+
+	routeAndFlags := regexp.MustCompile("(?m)^\\| `([a-z <>-]+)`[^|]*\\|([^|\n]*)")
+	rows := routeAndFlags.FindAllStringSubmatch(section, -1)
 	if len(rows) < 60 {
 		t.Fatalf("only %d commands were found", len(rows))
 	}
+
+	r := newRepository(t, "shell")
+	commands := zhulongCommands(t)
+	flagName := regexp.MustCompile(`--[a-z-]+`)
 	for _, row := range rows {
 		route := strings.ReplaceAll(row[1], "<kind>", "ui-phase")
 		if !slices.ContainsFunc(commands, func(c zhulongCommand) bool { return c.route == route }) {
 			t.Errorf("%s is not in the list", route)
 		}
-		flags, _, _ := strings.Cut(row[2], "|")
-		r.expect(route+r.sh("zl "+route+" --help"), regexp.MustCompile(`--[a-z-]+`).FindAllString(flags, -1)...)
+		r.expect(r.sh("zl "+route+" --help"), flagName.FindAllString(row[2], -1)...)
 	}
 }
