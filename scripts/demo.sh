@@ -1,11 +1,11 @@
 #!/bin/sh
 # Builds zl and lets it govern a bug fix in a scratch repository. It fails if zl decides any step wrongly.
-# ZL_BIN may name the folder of a zl to use instead.
+# ZL_BIN may name a zl to use instead.
 set -eu
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-[ -n "${ZL_BIN:-}" ] || go build -C "$(dirname "$0")/.." -o "$work/bin/zl" ./cmd/zl
-PATH=${ZL_BIN:-$work/bin}:$PATH
+"$(dirname "$0")/internal/provide-zl.sh" "$work/bin"
+PATH=$work/bin:$PATH
 # The scratch repository is no pull request, even if this script runs in one.
 unset CI GITHUB_ACTIONS GITHUB_BASE_REF CI_MERGE_REQUEST_TARGET_BRANCH_NAME
 

@@ -8,27 +8,56 @@ import (
 	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
-	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"log"
 	"os"
 	"path/filepath"
 )
 
 func main() {
-	folder, name := os.DirFS(os.Args[1]), os.Args[2]
-	var archive bytes.Buffer
-	var err error
-	if filepath.Ext(name) == ".zip" {
-		w := zip.NewWriter(&archive)
-		err = errors.Join(w.AddFS(folder), w.Close())
-	} else {
-		compressed := gzip.NewWriter(&archive)
-		w := tar.NewWriter(compressed)
-		err = errors.Join(w.AddFS(folder), w.Close(), compressed.Close())
+	log.SetFlags(0)
+	if len(os.Args) != 3 {
+		log.Fatal("usage: pack FOLDER ARCHIVE")
 	}
-	if err != nil || os.WriteFile(name, archive.Bytes(), 0o644) != nil {
-		log.Fatalf("%s could not be written: %v", name, err)
+	if err := pack(os.Args[1], os.Args[2]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func pack(folder, name string) error {
+	write := writeTarGz
+	if filepath.Ext(name) == ".zip" {
+		write = writeZip
+	}
+	var archive bytes.Buffer
+	if err := write(&archive, os.DirFS(folder)); err != nil {
+		return fmt.Errorf("packing %s: %w", folder, err)
+	}
+	if err := os.WriteFile(name, archive.Bytes(), 0o644); err != nil {
+		return err
 	}
 	fmt.Printf("%x  %s\n", sha256.Sum256(archive.Bytes()), filepath.Base(name))
+	return nil
+}
+
+func writeZip(w io.Writer, files fs.FS) error {
+	archive := zip.NewWriter(w)
+	if err := archive.AddFS(files); err != nil {
+		return err
+	}
+	return archive.Close()
+}
+
+func writeTarGz(w io.Writer, files fs.FS) error {
+	compressed := gzip.NewWriter(w)
+	archive := tar.NewWriter(compressed)
+	if err := archive.AddFS(files); err != nil {
+		return err
+	}
+	if err := archive.Close(); err != nil {
+		return err
+	}
+	return compressed.Close()
 }
