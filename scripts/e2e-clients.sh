@@ -24,7 +24,8 @@ not() { ! "$@"; }
 # session PROMPT plays the steps on stdin.
 session() {
 	cat >"$work/steps.json"
-	expect "the client ends by itself" sh -c '"$0" "$1" . "$2" "$3/steps.json" >"$3/requests" 2>"$3/client.log"' "$drive" "$runtime" "$1" "$work"
+	expect "the client ends by itself" \
+		sh -c '"$0" "$1" . "$2" "$3/steps.json" >"$3/requests" 2>"$3/client.log"' "$drive" "$runtime" "$1" "$work"
 }
 project() {
 	cd "$(mktemp -d -p "$work")"
