@@ -2,6 +2,7 @@
 package briefing
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,45 +44,111 @@ type Omission struct {
 // A token is taken to be four ASCII characters or one other character, which errs on the high side for most tokenizers.
 const perToken = 4
 
-func cost(s string) (n int) {
+// cost measures a text in ASCII characters.
+func cost(s string) int {
+	total := 0
 	for _, r := range s {
-		if n++; r >= utf8.RuneSelf {
-			n += perToken - 1
+		if r < utf8.RuneSelf {
+			total++
+		} else {
+			total += perToken
 		}
 	}
-	return n
+	return total
 }
 
 // Tokens estimates the size of a text.
 func Tokens(s string) int { return (cost(s) + perToken - 1) / perToken }
 
-func heading(title string) string { return "\n## " + title + "\n\n" }
-
 // Assemble keeps the binding sections, and as much of the rest as the budget holds beside a note on what is left out.
 func Assemble(sections []Section, budget int) Packet {
-	if whole := fill(sections, budget, 0, nil); len(whole.Omitted) == 0 {
-		return whole
+	room := budget * perToken
+	if all := selectItems(sections, room); len(all.omitted) == 0 {
+		return all.packet(budget, "")
 	}
-	bare := fill(sections, 0, 0, nil)
-	room := budget*perToken - cost(bare.Text)
-	// The note is longest when everything is left out, so that much is set aside.
-	if need := cost(detailedNote(bare.Omitted)); need <= room/2 {
-		return fill(sections, budget, need, detailedNote)
+
+	// A note is longest when all but the binding sections is left out, so that much is set aside for it.
+	binding := selectItems(sections, 0)
+	spare := room - cost(binding.text)
+	if reserved := cost(detailedNote(binding.omitted)); reserved <= spare/2 {
+		chosen := selectItems(sections, room-reserved)
+		return chosen.packet(budget, detailedNote(chosen.omitted))
 	}
-	if need := cost(shortNote(bare.Omitted)); need <= room {
-		return fill(sections, budget, need, shortNote)
+	if reserved := cost(shortNote(binding.omitted)); reserved <= spare {
+		chosen := selectItems(sections, room-reserved)
+		return chosen.packet(budget, shortNote(chosen.omitted))
 	}
-	bare.Budget = budget
-	return bare
+	return binding.packet(budget, "")
 }
 
 // Summary is the short form, for handoffs and the start of a session: the binding sections, and under 2,000 characters of the rest.
 func Summary(sections []Section) Packet {
-	const beyondBinding = 490
-	return Assemble(sections, fill(sections, 0, 0, nil).Tokens+beyondBinding)
+	const tokensBeyondBinding = 490
+	binding := selectItems(sections, 0)
+	return Assemble(sections, Tokens(binding.text)+tokensBeyondBinding)
+}
+
+// selection is the text of the items that fit, and a count of the others.
+type selection struct {
+	text    string
+	omitted []Omission
+}
+
+func (s selection) packet(budget int, note string) Packet {
+	text := s.text + note
+	if s.text == "" {
+		text = strings.TrimPrefix(note, "\n")
+	}
+	return Packet{Text: text, Tokens: Tokens(text), Budget: budget, Omitted: s.omitted}
+}
+
+// selectItems keeps the binding items, and then each item that still fits the room, which is measured by cost.
+func selectItems(sections []Section, room int) selection {
+	room++ // the line break before the first heading is dropped
+	kept := make([][]string, len(sections))
+	for _, at := range byPriority(sections) {
+		section := sections[at.section]
+		piece := section.Items[at.item] + "\n"
+		if len(kept[at.section]) == 0 {
+			piece = "\n## " + section.Title + "\n\n" + piece
+		}
+		if need := cost(piece); need <= room || section.Rank == Binding {
+			kept[at.section] = append(kept[at.section], piece)
+			room -= need
+		}
+	}
+
+	omitted := []Omission{}
+	for i, section := range sections {
+		if lost := len(section.Items) - len(kept[i]); lost > 0 {
+			omitted = append(omitted, Omission{Section: section.Title, Items: lost, Get: section.Rest})
+		}
+	}
+	text := strings.Join(slices.Concat(kept...), "")
+	return selection{text: strings.TrimPrefix(text, "\n"), omitted: omitted}
+}
+
+type itemIndex struct{ section, item int }
+
+// byPriority orders all items by their sections' ranks. Within a rank, every first item comes before any second one.
+func byPriority(sections []Section) []itemIndex {
+	var order []itemIndex
+	for s, section := range sections {
+		for i := range section.Items {
+			order = append(order, itemIndex{section: s, item: i})
+		}
+	}
+	slices.SortStableFunc(order, func(a, b itemIndex) int {
+		byRank := cmp.Compare(sections[a.section].Rank, sections[b.section].Rank)
+		return cmp.Or(byRank, cmp.Compare(a.item, b.item))
+	})
+	return order
 }
 
 func detailedNote(omitted []Omission) string {
+	if len(omitted) == 0 {
+		return ""
+	}
 	parts := make([]string, len(omitted))
 	for i, o := range omitted {
 		parts[i] = fmt.Sprintf("%d of %s (%s)", o.Items, o.Section, o.Get)
@@ -90,48 +157,12 @@ func detailedNote(omitted []Omission) string {
 }
 
 func shortNote(omitted []Omission) string {
+	if len(omitted) == 0 {
+		return ""
+	}
 	items := 0
 	for _, o := range omitted {
 		items += o.Items
 	}
 	return fmt.Sprintf("\nLeft out: %d more; raise zl context --budget.\n", items)
-}
-
-func fill(sections []Section, budget, reserved int, note func([]Omission) string) Packet {
-	type place struct{ section, item int }
-	var order []place
-	for s, section := range sections {
-		for i := range section.Items {
-			order = append(order, place{s, i})
-		}
-	}
-	slices.SortStableFunc(order, func(a, b place) int {
-		if byRank := sections[a.section].Rank - sections[b.section].Rank; byRank != 0 {
-			return byRank
-		}
-		return a.item - b.item
-	})
-	kept, room := make([][]string, len(sections)), budget*perToken-reserved+1 // the first heading needs no line before it
-	for _, at := range order {
-		section := sections[at.section]
-		piece := section.Items[at.item] + "\n"
-		if len(kept[at.section]) == 0 {
-			piece = heading(section.Title) + piece
-		}
-		if need := cost(piece); need <= room || section.Rank == Binding {
-			kept[at.section], room = append(kept[at.section], piece), room-need
-		}
-	}
-	packet := Packet{Budget: budget, Omitted: []Omission{}, Text: strings.Join(slices.Concat(kept...), "")}
-	for s, section := range sections {
-		if lost := len(section.Items) - len(kept[s]); lost > 0 {
-			packet.Omitted = append(packet.Omitted, Omission{section.Title, lost, section.Rest})
-		}
-	}
-	if note != nil && len(packet.Omitted) > 0 {
-		packet.Text += note(packet.Omitted)
-	}
-	packet.Text = strings.TrimPrefix(packet.Text, "\n")
-	packet.Tokens = Tokens(packet.Text)
-	return packet
 }

@@ -8,34 +8,68 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestOnlyBlockingRulesExceedABudget(t *testing.T) {
-	section := rapid.Custom(func(t *rapid.T) Section {
-		return Section{Title: rapid.StringMatching(`[A-Z][a-z]{2,12}`).Draw(t, "title"), Rank: rapid.IntRange(Binding, 3).Draw(t, "rank"), Rest: "zl more",
-			Items: rapid.SliceOfN(rapid.StringMatching(`- [a-z 返金]{1,90}`), 0, 6).Draw(t, "items")}
-	})
+func anySection(t *rapid.T) Section {
+	return Section{
+		Title: rapid.StringMatching(`[A-Z][a-z]{2,12}`).Draw(t, "title"),
+		Items: rapid.SliceOfN(rapid.StringMatching(`- [a-z 返金]{1,90}`), 0, 6).Draw(t, "items"),
+		Rank:  rapid.IntRange(Binding, 3).Draw(t, "rank"),
+		Rest:  "zl more",
+	}
+}
+
+func anyBriefing(t *rapid.T) (sections []Section, budget int) {
+	sections = rapid.SliceOfN(rapid.Custom(anySection), 0, 6).Draw(t, "sections")
+	budget = rapid.IntRange(1, 900).Draw(t, "budget")
+	return sections, budget
+}
+
+func bindingAlone(sections []Section) Packet {
+	binding := slices.DeleteFunc(slices.Clone(sections), func(s Section) bool { return s.Rank != Binding })
+	return Assemble(binding, 1<<20)
+}
+
+func TestOnlyBindingSectionsExceedABudget(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		sections, budget := rapid.SliceOfN(section, 0, 6).Draw(t, "sections"), rapid.IntRange(1, 900).Draw(t, "budget")
-		binding := slices.DeleteFunc(slices.Clone(sections), func(s Section) bool { return s.Rank != Binding })
-		packet, rules := Assemble(sections, budget), Assemble(binding, 1<<20)
-		if Tokens(packet.Text) > budget && packet.Text != rules.Text {
+		sections, budget := anyBriefing(t)
+		packet := Assemble(sections, budget)
+		if Tokens(packet.Text) > budget && packet.Text != bindingAlone(sections).Text {
 			t.Fatalf("%d tokens:\n%s", Tokens(packet.Text), packet.Text)
 		}
-		for _, s := range binding {
-			if !strings.Contains(packet.Text, strings.Join(s.Items, "\n")) {
+	})
+}
+
+func TestBindingSectionsAreKeptWhole(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		sections, budget := anyBriefing(t)
+		packet := Assemble(sections, budget)
+		for _, s := range sections {
+			if s.Rank == Binding && !strings.Contains(packet.Text, strings.Join(s.Items, "\n")) {
 				t.Fatalf("%q is cut", s.Items)
 			}
 		}
-		items := strings.Count(packet.Text, "\n- ")
-		for _, omission := range packet.Omitted {
-			items += omission.Items
-		}
+	})
+}
+
+func TestWhatIsLeftOutIsCountedAndSaid(t *testing.T) {
+	const shortNoteTokens = 15
+	rapid.Check(t, func(t *rapid.T) {
+		sections, budget := anyBriefing(t)
+		packet := Assemble(sections, budget)
+
+		given := 0
 		for _, s := range sections {
-			items -= len(s.Items)
+			given += len(s.Items)
 		}
-		if items != 0 {
-			t.Fatalf("%d items are unaccounted for", items)
+		omitted := 0
+		for _, omission := range packet.Omitted {
+			omitted += omission.Items
 		}
-		if len(packet.Omitted) > 0 && budget > rules.Tokens+15 && !strings.Contains(packet.Text, "Left out: ") {
+		if kept := strings.Count(packet.Text, "\n- "); kept+omitted != given {
+			t.Fatalf("of %d items, %d are kept and %d omitted", given, kept, omitted)
+		}
+
+		noteFits := budget > bindingAlone(sections).Tokens+shortNoteTokens
+		if omitted > 0 && noteFits && !strings.Contains(packet.Text, "Left out: ") {
 			t.Fatalf("it does not say what it left out:\n%s", packet.Text)
 		}
 	})

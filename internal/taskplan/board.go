@@ -23,30 +23,36 @@ const (
 type Standing struct {
 	Task
 	State string `json:"state"`
-	// Claim is set while the task is claimed. WaitsFor lists its needs that are not done.
-	Claim    *Claim   `json:"claim,omitempty"`
+	// Claim is set while the task is claimed.
+	Claim *Claim `json:"claim,omitempty"`
+	// WaitsFor lists its needs that are not done.
 	WaitsFor []string `json:"waitsFor,omitempty"`
 }
 
 // Board is where every task of a plan stands.
 type Board []Standing
 
-// Board applies what is finished and what is claimed.
+// Board applies what is finished and what is claimed at a time.
 func (p Plan) Board(finished map[string]bool, claims map[string]Claim, at time.Time) Board {
 	board := Board{}
 	for _, task := range p {
-		s := Standing{Task: task, State: Ready, WaitsFor: slices.DeleteFunc(slices.Clone(task.Needs), func(need string) bool { return finished[need] })}
-		switch claim := claims[task.ID]; {
-		case finished[task.ID]:
-			s.State, s.WaitsFor = Done, nil
-		case len(s.WaitsFor) > 0:
-			s.State = Waiting
-		case claim.Until.After(at):
-			s.State, s.Claim = Claimed, &claim
-		}
-		board = append(board, s)
+		board = append(board, task.standing(finished, claims[task.ID], at))
 	}
 	return board
+}
+
+func (t Task) standing(finished map[string]bool, claim Claim, at time.Time) Standing {
+	if finished[t.ID] {
+		return Standing{Task: t, State: Done}
+	}
+	open := slices.DeleteFunc(slices.Clone(t.Needs), func(need string) bool { return finished[need] })
+	if len(open) > 0 {
+		return Standing{Task: t, State: Waiting, WaitsFor: open}
+	}
+	if claim.Until.After(at) {
+		return Standing{Task: t, State: Claimed, Claim: &claim}
+	}
+	return Standing{Task: t, State: Ready}
 }
 
 // In returns the tasks in any of the states.
@@ -55,13 +61,15 @@ func (b Board) In(states ...string) Board {
 }
 
 // IDs lists the tasks' ids.
-func (b Board) IDs() (ids []string) {
+func (b Board) IDs() []string {
+	var ids []string
 	for _, s := range b {
 		ids = append(ids, s.ID)
 	}
 	return ids
 }
 
+// String is the task on one line.
 func (s Standing) String() string {
 	line := s.ID + " " + s.State
 	if s.Claim != nil {

@@ -37,11 +37,14 @@ func TestEveryTaskIsInTheWaveAfterItsLastNeed(t *testing.T) {
 				earliest = max(earliest, waveOf(need)+1)
 			}
 			if waveOf(task.ID) != earliest {
-				t.Fatalf("%+v in %v", task, waves)
+				t.Fatalf("%+v is not in wave %d of %v", task, earliest, waves)
 			}
 		}
-		if len(slices.Concat(waves...)) != len(plan) || plan.Problems(anyPath) != nil {
-			t.Fatalf("%v, %v", waves, plan.Problems(anyPath))
+		if len(plan.order()) != len(plan) {
+			t.Fatalf("the waves %v do not hold each task once", waves)
+		}
+		if problems := plan.Problems(anyPath); problems != nil {
+			t.Fatalf("a valid plan has the problems %q", problems)
 		}
 	})
 }
@@ -50,11 +53,16 @@ func TestAPrintedCycleIsOne(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		plan := anyPlan(t, false)
 		cycle := plan.cycle()
-		if (cycle == nil) != (len(slices.Concat(plan.Waves()...)) == len(plan)) || cycle != nil && cycle[0] != cycle[len(cycle)-1] {
-			t.Fatalf("cycle %v, waves %v", cycle, plan.Waves())
+		someAreStuck := len(plan.order()) < len(plan)
+		if someAreStuck != (cycle != nil) {
+			t.Fatalf("the cycle %v does not fit the waves %v", cycle, plan.Waves())
 		}
+		if cycle != nil && cycle[0] != cycle[len(cycle)-1] {
+			t.Fatalf("the cycle %v does not come round", cycle)
+		}
+		positions := plan.positions()
 		for i := 1; i < len(cycle); i++ {
-			if !slices.Contains(plan[plan.index()[cycle[i-1]]].Needs, cycle[i]) {
+			if !slices.Contains(plan[positions[cycle[i-1]]].Needs, cycle[i]) {
 				t.Fatalf("%s does not need %s", cycle[i-1], cycle[i])
 			}
 		}
@@ -68,8 +76,9 @@ func TestTasksThatCannotBeReadAreAnError(t *testing.T) {
 		"---\ntasks:\n\u00a0 - {id: a}\n---\n":      "plain spaces",
 		"Some prose.\n\ntasks:\n  - id: a\n":        "front matter",
 	} {
-		if _, err := Parse("PLAN.md", []byte(source)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: %v", source, err)
+		_, err := Parse("PLAN.md", []byte(source))
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got the error %v, want %q in it", source, err, want)
 		}
 	}
 }
@@ -85,8 +94,12 @@ func TestProblems(t *testing.T) {
 		"{id: a, files: ../out}":                                                  "not a valid pattern",
 	} {
 		plan, err := Parse("PLAN.md", []byte("---\ntasks: ["+tasks+"]\n---\n"))
-		if got := strings.Join(plan.Problems(anyPath), "\n"); err != nil || len(plan) == 0 || !strings.Contains(got, want) || want == "" && got != "" {
-			t.Errorf("%s: %q, %v", tasks, got, err)
+		if err != nil || len(plan) == 0 {
+			t.Fatalf("%s: no tasks were read: %v", tasks, err)
+		}
+		got := strings.Join(plan.Problems(anyPath), "\n")
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", tasks, got, want)
 		}
 	}
 }

@@ -29,7 +29,7 @@ func DecisionFor(p *project.Project, files git.Tree, request string, asked plann
 		Request:      request,
 		Asked:        asked.Strategy,
 		Configured:   strings.ToLower(p.Settings.Design.Strategy),
-		NoTaste:      taste == "disabled",
+		NoTaste:      taste == tasteDisabled,
 		NewProject:   p.Settings.NewProject,
 		Dependencies: npmDependencies(p, files),
 		Paths:        files.Paths(),

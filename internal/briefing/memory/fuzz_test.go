@@ -12,8 +12,11 @@ func FuzzEdit(f *testing.F) {
 		}
 		editor := Edit([]byte(source))
 		editor.Set("forgotten", true)
-		// An edit that does not parse is never written.
-		if after, err := Parse("a.md", editor.Bytes()); err == nil && (after.Text != before.Text || after.Status != Forgotten) {
+		after, err := Parse("a.md", editor.Bytes())
+		if err != nil {
+			return // an edit that does not parse is never written
+		}
+		if after.Text != before.Text || after.Status != Forgotten {
 			t.Errorf("it became %q", editor.Bytes())
 		}
 	})

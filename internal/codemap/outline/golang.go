@@ -12,105 +12,115 @@ import (
 	"sync"
 )
 
-var goPatterns = sync.OnceValue(func() (p struct{ ignored, embed, word *regexp.Regexp }) {
-	p.ignored = regexp.MustCompile(`(?m)^(//go:build|// \+build) ignore\b`)
-	p.embed = regexp.MustCompile(`(?m)^\s*//go:embed (.*)$`)
-	p.word = regexp.MustCompile("\"[^\"]*\"|`[^`]*`|\\S+")
-	return p
-})
+var (
+	goIgnoreTag = pattern(`(?m)^(//go:build|// \+build) ignore\b`)
+	goEmbedLine = pattern(`(?m)^\s*//go:embed (.*)$`)
+	goEmbedWord = pattern("\"[^\"]*\"|`[^`]*`|\\S+")
+)
 
-func readGo(name string, source []byte, withSymbols bool) (o Outline) {
-	mode, parsed := parser.SkipObjectResolution|parser.ImportsOnly, source
+// pattern compiles an expression when it is first used.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// goFile is a Go file whose outline is being written.
+type goFile struct {
+	Outline
+	positions *token.FileSet
+}
+
+func readGo(name string, source []byte, withSymbols bool) Outline {
+	parsed := source
+	mode := parser.SkipObjectResolution
 	if withSymbols {
-		mode, parsed = parser.SkipObjectResolution, withoutBodies(source)
+		parsed = withoutBodies(source)
+	} else {
+		mode |= parser.ImportsOnly
 	}
-	positions := token.NewFileSet()
-	file, _ := parser.ParseFile(positions, name, parsed, mode) // a file with errors still gives what precedes them
-	line := func(at token.Pos) int { return positions.PositionFor(at, false).Line }
-	header := parsed[:max(int(file.Package)-1, 0)]
-	o.Package = file.Name.Name
-	o.Alone = strings.ContainsAny(path.Base(name)[:1], "_.") || bytes.Contains(header, []byte("build ignore")) && goPatterns().ignored.Match(header)
+	f := goFile{positions: token.NewFileSet()}
+	file, _ := parser.ParseFile(f.positions, name, parsed, mode) // a file with errors still gives what precedes them
+
+	beforePackage := parsed[:max(int(file.Package)-1, 0)]
+	f.Package = file.Name.Name
+	f.Alone = ignoredByGo(name, beforePackage)
 	for _, spec := range file.Imports {
-		imported, err := strconv.Unquote(spec.Path.Value)
-		if err != nil {
-			continue
-		}
-		o.Imports = append(o.Imports, Import{Path: imported, Line: line(spec.Pos())})
-		if imported == "embed" {
-			o.Imports = append(o.Imports, embedded(source)...)
-		}
-	}
-	add := func(name *ast.Ident, prefix, kind string) {
-		if name.Name != "_" {
-			o.Symbols = append(o.Symbols, Symbol{prefix + name.Name, kind, line(name.Pos())})
-		}
+		f.addImport(spec, source)
 	}
 	for _, declaration := range file.Decls {
-		switch d := declaration.(type) {
-		case *ast.FuncDecl:
-			if d.Recv != nil {
-				add(d.Name, receiver(d.Recv)+".", "method")
-			} else {
-				add(d.Name, "", "function")
-			}
-		case *ast.GenDecl:
-			for _, spec := range d.Specs {
-				switch s := spec.(type) {
-				case *ast.TypeSpec:
-					add(s.Name, "", "type")
-				case *ast.ValueSpec:
-					for _, name := range s.Names {
-						add(name, "", d.Tok.String())
-					}
-				}
-			}
-		}
+		f.addDeclaration(declaration)
 	}
-	return o
+	return f.Outline
 }
 
-// withoutBodies empties each outermost pair of braces but for its line breaks, which leaves the parser a tenth of the work.
-func withoutBodies(source []byte) []byte {
-	kept := make([]byte, 0, len(source)/4)
-	skip := func(from int, closer string) int {
-		if length := bytes.Index(source[from:], []byte(closer)); length >= 0 {
-			return from + length + len(closer) - 1
-		}
-		return len(source)
+// ignoredByGo reports whether the go command leaves a file out of its folder's package.
+func ignoredByGo(name string, header []byte) bool {
+	base := path.Base(name)
+	if strings.HasPrefix(base, "_") || strings.HasPrefix(base, ".") {
+		return true
 	}
-	copied, depth := 0, 0
-	for i := 0; i < len(source); i++ {
-		switch c := source[i]; c {
-		case '`':
-			i = skip(i+1, "`")
-		case '"', '\'':
-			for i++; i < len(source) && source[i] != c && source[i] != '\n'; i++ {
-				if source[i] == '\\' {
-					i++
-				}
-			}
-		case '/':
-			if bytes.HasPrefix(source[i:], []byte("//")) {
-				i = skip(i+2, "\n")
-			} else if bytes.HasPrefix(source[i:], []byte("/*")) {
-				i = skip(i+2, "*/")
-			}
-		case '{':
-			if depth++; depth == 1 {
-				kept, copied = append(kept, source[copied:i+1]...), i+1
-			}
-		case '}':
-			if depth == 1 {
-				kept, copied = append(kept, bytes.Repeat([]byte("\n"), bytes.Count(source[copied:i], []byte("\n")))...), i
-			}
-			depth = max(depth-1, 0)
-		}
-	}
-	return append(kept, source[copied:]...)
+	// The plain search spares nearly every file the pattern.
+	return bytes.Contains(header, []byte("build ignore")) && goIgnoreTag().Match(header)
 }
 
-func receiver(fields *ast.FieldList) string {
-	for _, field := range fields.List {
+func (f *goFile) line(at token.Pos) int { return f.positions.PositionFor(at, false).Line }
+
+func (f *goFile) addImport(spec *ast.ImportSpec, source []byte) {
+	imported, err := strconv.Unquote(spec.Path.Value)
+	if err != nil {
+		return
+	}
+	f.Imports = append(f.Imports, Import{Path: imported, Line: f.line(spec.Pos())})
+	if imported == "embed" {
+		f.Imports = append(f.Imports, embedPatterns(source)...)
+	}
+}
+
+func embedPatterns(source []byte) []Import {
+	var patterns []Import
+	for _, directive := range goEmbedLine().FindAllSubmatch(source, -1) {
+		for _, word := range goEmbedWord().FindAllString(string(directive[1]), -1) {
+			unquoted := strings.Trim(word, "\"`")
+			patterns = append(patterns, Import{Kind: File, Path: strings.TrimPrefix(unquoted, "all:")})
+		}
+	}
+	return patterns
+}
+
+func (f *goFile) addDeclaration(declaration ast.Decl) {
+	switch d := declaration.(type) {
+	case *ast.FuncDecl:
+		if d.Recv != nil {
+			f.addSymbol(receiverType(d.Recv)+".", d.Name, "method")
+		} else {
+			f.addSymbol("", d.Name, "function")
+		}
+	case *ast.GenDecl:
+		for _, spec := range d.Specs {
+			f.addSpec(spec, d.Tok)
+		}
+	}
+}
+
+func (f *goFile) addSpec(spec ast.Spec, keyword token.Token) {
+	switch s := spec.(type) {
+	case *ast.TypeSpec:
+		f.addSymbol("", s.Name, "type")
+	case *ast.ValueSpec:
+		for _, name := range s.Names {
+			f.addSymbol("", name, keyword.String())
+		}
+	}
+}
+
+func (f *goFile) addSymbol(prefix string, name *ast.Ident, kind string) {
+	if name.Name != "_" {
+		f.Symbols = append(f.Symbols, Symbol{Name: prefix + name.Name, Kind: kind, Line: f.line(name.Pos())})
+	}
+}
+
+// receiverType is the first name in a receiver's type, which leaves out the star and the type parameters.
+func receiverType(receiver *ast.FieldList) string {
+	for _, field := range receiver.List {
 		for node := range ast.Preorder(field.Type) {
 			if name, found := node.(*ast.Ident); found {
 				return name.Name
@@ -118,13 +128,4 @@ func receiver(fields *ast.FieldList) string {
 		}
 	}
 	return ""
-}
-
-func embedded(source []byte) (patterns []Import) {
-	for _, directive := range goPatterns().embed.FindAllSubmatch(source, -1) {
-		for _, word := range goPatterns().word.FindAllString(string(directive[1]), -1) {
-			patterns = append(patterns, Import{Kind: File, Path: strings.TrimPrefix(strings.Trim(word, "\"`"), "all:")})
-		}
-	}
-	return patterns
 }

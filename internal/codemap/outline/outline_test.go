@@ -1,16 +1,43 @@
 package outline
 
 import (
-	"fmt"
+	"slices"
 	"testing"
 )
 
-const trickyGo = "package p\n\nimport \"fmt\" // {\n\nvar a = `}\n}\n`\n\nfunc (T[K]) M(x interface{ f() }) {\n\t_, _ = '{', \"\\\"}\" /* } */\n}\n\nconst (\n\tb, c = 1, '\\''\n)\n\ntype S struct {\n\tf func()\n}\n\nfunc Last() {}\n"
+// trickyGo has braces in a comment, a raw string, a rune and a string.
+const trickyGo = `package p
+
+import "fmt" // {
+
+var a = ` + "`}\n}\n`" + `
+
+func (T[K]) M(x interface{ f() }) {
+	_, _ = '{', "\"}" /* } */
+}
+
+const (
+	b, c = 1, '\''
+)
+
+type S struct {
+	f func()
+}
+
+func Last() {}
+`
 
 func TestGoSymbolsKeepTheirLines(t *testing.T) {
-	const want = "[{a var 5} {T.M method 9} {b const 14} {c const 14} {S type 17} {Last function 21}]"
-	if got := fmt.Sprint(Read("p.go", []byte(trickyGo), true).Symbols); got != want {
-		t.Error(got)
+	want := []Symbol{
+		{Name: "a", Kind: "var", Line: 5},
+		{Name: "T.M", Kind: "method", Line: 9},
+		{Name: "b", Kind: "const", Line: 14},
+		{Name: "c", Kind: "const", Line: 14},
+		{Name: "S", Kind: "type", Line: 17},
+		{Name: "Last", Kind: "function", Line: 21},
+	}
+	if got := Read("p.go", []byte(trickyGo), true).Symbols; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
@@ -24,7 +51,7 @@ func FuzzRead(f *testing.F) {
 		for _, name := range []string{"a.go", "a.ts", "a.jsx", "a.py", "A.java", "a.rs"} {
 			for _, symbol := range Read(name, []byte(source), true).Symbols {
 				if symbol.Line < 1 || symbol.Line > len(source) {
-					t.Errorf("%s: %+v", name, symbol)
+					t.Errorf("%s: %+v is on no line of the file", name, symbol)
 				}
 			}
 		}

@@ -3,13 +3,9 @@
 package outline
 
 import (
-	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
@@ -31,55 +27,48 @@ type syntax struct {
 	root   *sitter.Node
 }
 
-func grammarFor(name string) (grammar unsafe.Pointer, read func(*syntax)) {
-	switch layout.Language(name) {
-	case "Python":
-		return python.Language(), (*syntax).python
-	case "Java":
-		return java.Language(), (*syntax).java
-	case "Rust":
-		return rust.Language(), (*syntax).rust
-	}
-	if strings.HasSuffix(strings.ToLower(path.Ext(name)), "ts") || isComponent(name) {
-		return typescript.LanguageTypescript(), (*syntax).script
-	}
-	return typescript.LanguageTSX(), (*syntax).script // it takes in JavaScript and JSX
-}
-
 func readTree(name string, source []byte) Outline {
-	grammar, read := grammarFor(name)
-	parser := sitter.NewParser()
-	defer parser.Close()
-	if err := parser.SetLanguage(sitter.NewLanguage(grammar)); err != nil {
-		panic(err) // the grammars are compiled in
-	}
 	s := syntax{source: text.Decode(source)}
 	if isComponent(name) {
 		s.source = scriptBlocks(s.source)
 	}
-	data := []byte(s.source)
-	// The binding copies each piece that it is given until the parse ends, so the pieces are kept small.
-	tree := parser.ParseWithOptions(func(at int, _ sitter.Point) []byte { return data[min(at, len(data)):min(at+4096, len(data))] }, nil, nil)
+	grammar, read := grammarFor(name)
+	tree := parse(grammar, []byte(s.source))
 	defer tree.Close()
 	s.root = tree.RootNode()
 	read(&s)
 	return s.Outline
 }
 
-func isComponent(name string) bool {
-	return layout.Language(name) == "Vue" || layout.Language(name) == "Svelte"
+func grammarFor(name string) (grammar unsafe.Pointer, read func(*syntax)) {
+	switch layout.Language(name) {
+	case "Python":
+		return python.Language(), (*syntax).readPython
+	case "Java":
+		return java.Language(), (*syntax).readJava
+	case "Rust":
+		return rust.Language(), (*syntax).readRust
+	}
+	withoutJSX := strings.HasSuffix(strings.ToLower(path.Ext(name)), "ts") || isComponent(name)
+	if withoutJSX {
+		return typescript.LanguageTypescript(), (*syntax).readScript
+	}
+	return typescript.LanguageTSX(), (*syntax).readScript // it takes in JavaScript and JSX
 }
 
-var scriptBlock = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<script\b(?:"[^"]*"|[^>"])*>(.*?)</script>`) })
-
-// scriptBlocks keeps a component's scripts, each on the lines that it had.
-func scriptBlocks(component string) (scripts string) {
-	end := 0
-	for _, at := range scriptBlock().FindAllStringSubmatchIndex(component, -1) {
-		scripts += ";" + strings.Repeat("\n", strings.Count(component[end:at[2]], "\n")) + component[at[2]:at[3]]
-		end = at[3]
+func parse(grammar unsafe.Pointer, source []byte) *sitter.Tree {
+	parser := sitter.NewParser()
+	defer parser.Close()
+	if err := parser.SetLanguage(sitter.NewLanguage(grammar)); err != nil {
+		panic(err) // the grammars are compiled in
 	}
-	return scripts
+	// The binding copies each piece that it is given until the parse ends, so the pieces are kept small.
+	const pieceSize = 4096
+	piece := func(at int, _ sitter.Point) []byte {
+		rest := source[min(at, len(source)):]
+		return rest[:min(len(rest), pieceSize)]
+	}
+	return parser.ParseWithOptions(piece, nil, nil)
 }
 
 // text copies, so that an outline does not keep its whole file in memory.
@@ -90,13 +79,37 @@ func (s *syntax) text(node *sitter.Node) string {
 	return strings.Clone(s.source[node.StartByte():node.EndByte()])
 }
 
-// dotted is a name's text without the spaces that may stand between its parts.
+// dotted is a name's text without the spaces and line continuations that may stand between its parts.
 func (s *syntax) dotted(node *sitter.Node) string {
-	return strings.Join(strings.Fields(strings.ReplaceAll(s.text(node), `\`, "")), "")
+	name := strings.ReplaceAll(s.text(node), `\`, "")
+	return strings.Join(strings.Fields(name), "")
+}
+
+func (s *syntax) addImport(kind ImportKind, path string, at *sitter.Node, names ...string) {
+	if path != "" {
+		s.Imports = append(s.Imports, Import{Kind: kind, Path: path, Names: names, Line: lineOf(at)})
+	}
+}
+
+// addSymbol notes a declaration that has a plain name in the given field.
+func (s *syntax) addSymbol(declaration *sitter.Node, field string) {
+	name := declaration.ChildByFieldName(field)
+	if is(name, "identifier", "type_identifier") {
+		s.Symbols = append(s.Symbols, Symbol{Name: s.text(name), Kind: symbolKind(declaration), Line: lineOf(name)})
+	}
+}
+
+// symbolKind is the first word of a declaration's kind that is no modifier, such as function or class.
+func symbolKind(declaration *sitter.Node) string {
+	kind := strings.TrimPrefix(declaration.Kind(), "abstract_")
+	kind = strings.TrimPrefix(kind, "generator_")
+	word, _, _ := strings.Cut(kind, "_")
+	return word
 }
 
 func lineOf(node *sitter.Node) int { return int(node.StartPosition().Row) + 1 }
 
+// children returns a node's named children. The node may be nil.
 func children(node *sitter.Node) []sitter.Node {
 	if node == nil {
 		return nil
@@ -106,49 +119,7 @@ func children(node *sitter.Node) []sitter.Node {
 	return node.NamedChildren(cursor)
 }
 
+// is reports whether a node, which may be nil, is of one of the kinds.
 func is(node *sitter.Node, kinds ...string) bool {
 	return node != nil && slices.Contains(kinds, node.Kind())
-}
-
-// words yields the tokens of the wanted words. Finding them in the text and then asking the tree what they are
-// costs a fraction of a walk through every node. Words inside comments and strings are no tokens.
-func (s *syntax) words(wanted func(word, rest string) bool) iter.Seq2[string, *sitter.Node] {
-	inWord := func(r rune) bool { return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-	return func(yield func(string, *sitter.Node) bool) {
-		start := -1
-		for end, r := range s.source + " " {
-			if inWord(r) {
-				if start < 0 {
-					start = end
-				}
-				continue
-			}
-			if start >= 0 && wanted(s.source[start:end], s.source[end:]) {
-				token := s.root.DescendantForByteRange(uint(start), uint(end))
-				whole := token != nil && int(token.StartByte()) == start && int(token.EndByte()) == end
-				if whole && !is(token, "string_fragment", "string_content", "jsx_text") && !yield(strings.Clone(s.source[start:end]), token) {
-					return
-				}
-			}
-			start = -1
-		}
-	}
-}
-
-func (s *syntax) keywords(keywords ...string) iter.Seq2[string, *sitter.Node] {
-	return s.words(func(word, _ string) bool { return slices.Contains(keywords, word) })
-}
-
-func (s *syntax) imports(kind ImportKind, path string, at *sitter.Node, names ...string) {
-	if path != "" {
-		s.Imports = append(s.Imports, Import{Kind: kind, Path: path, Names: names, Line: lineOf(at)})
-	}
-}
-
-// declares notes a declaration under the first word of its node's kind, such as function or class.
-func (s *syntax) declares(declaration *sitter.Node, field string) {
-	if name := declaration.ChildByFieldName(field); is(name, "identifier", "type_identifier") {
-		kind, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(declaration.Kind(), "abstract_"), "generator_"), "_")
-		s.Symbols = append(s.Symbols, Symbol{s.text(name), kind, lineOf(name)})
-	}
 }

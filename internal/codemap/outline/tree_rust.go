@@ -4,84 +4,107 @@ package outline
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
 )
 
-var rustPatterns = sync.OnceValue(func() (p struct{ tail, file, test *regexp.Regexp }) {
-	p.tail = regexp.MustCompile(`^(::\w+)+`)
-	p.file = regexp.MustCompile(`^#\[\s*path\s*=\s*"([^"]+)"`)
-	p.test = regexp.MustCompile(`(?m)^[^/"\n]*#\[(\w+::)*(test|rstest)\b`)
-	return p
-})
+var (
+	rustPathTail      = pattern(`^(::\w+)+`)
+	rustPathAttribute = pattern(`^#\[\s*path\s*=\s*"([^"]+)"`)
+	rustTestAttribute = pattern(`(?m)^[^/"\n]*#\[(\w+::)*(test|rstest)\b`)
+)
 
-func (s *syntax) rust() {
+func (s *syntax) readRust() {
 	for _, node := range children(s.root) {
 		if !is(&node, "extern_crate_declaration") {
-			s.declares(&node, "name")
+			s.addSymbol(&node, "name")
 		}
 	}
-	s.HasTests = rustPatterns().test.MatchString(s.source)
-	startsPath := func(word, rest string) bool {
-		return word == "mod" || word == "use" || strings.HasPrefix(rest, "::") && !strings.HasSuffix(s.source[:len(s.source)-len(rest)-len(word)], "::")
-	}
-	seen, useEnd := map[string]bool{}, uint(0)
-	for word, token := range s.words(startsPath) {
+	s.HasTests = rustTestAttribute().MatchString(s.source)
+
+	mentioned := map[string]bool{}
+	var useEnd uint // the paths inside a use declaration are no mentions
+	for word, token := range s.words(startsRustReference) {
 		switch {
 		case word == "mod":
-			s.rustModule(token)
+			s.addRustModule(token)
 		case word == "use":
 			if item := token.Parent(); is(item, "use_declaration") {
 				useEnd = item.EndByte()
-				s.rustUse(item.ChildByFieldName("argument"), "", s.inlineModules(item))
+				s.addRustUse(item.ChildByFieldName("argument"), "", s.inlineModules(item))
 			}
-		case token.StartByte() >= useEnd: // read from the text, because a macro's arguments have no structure
-			name, scope := word+rustPatterns().tail.FindString(s.source[token.EndByte():]), s.inlineModules(token)
-			if key := strings.Join(scope, "/") + " " + name; !seen[key] {
-				seen[key] = true
-				s.imports(Mention, name, token, scope...)
-			}
+		case token.StartByte() >= useEnd:
+			s.addRustMention(word, token, mentioned)
 		}
 	}
 }
 
-// rustModule notes "mod name;", also inside a macro such as cfg_if.
-func (s *syntax) rustModule(keyword *sitter.Node) {
-	name, item := keyword.NextSibling(), keyword.Parent()
+func startsRustReference(before, word, after string) bool {
+	startsPath := strings.HasPrefix(after, "::") && !strings.HasSuffix(before, "::")
+	return startsPath || word == "mod" || word == "use"
+}
+
+// addRustMention notes the path that starts with a word, once for each scope.
+// It is read from the text, because a macro's arguments have no structure.
+func (s *syntax) addRustMention(word string, token *sitter.Node, mentioned map[string]bool) {
+	name := word + rustPathTail().FindString(s.source[token.EndByte():])
+	scope := s.inlineModules(token)
+	key := strings.Join(scope, "/") + " " + name
+	if !mentioned[key] {
+		mentioned[key] = true
+		s.addImport(Mention, name, token, scope...)
+	}
+}
+
+// addRustModule notes "mod name;", also inside a macro such as cfg_if.
+func (s *syntax) addRustModule(keyword *sitter.Node) {
+	name := keyword.NextSibling()
 	if !is(name, "identifier") || !is(name.NextSibling(), ";") {
 		return
 	}
+	item := keyword.Parent()
 	scope := s.inlineModules(item)
-	for attribute := item.PrevNamedSibling(); is(attribute, "attribute_item", "line_comment"); attribute = attribute.PrevNamedSibling() {
-		if match := rustPatterns().file.FindStringSubmatch(s.text(attribute)); match != nil {
-			s.imports(File, path.Join(append(slices.Clone(scope), match[1])...), keyword, append(scope, s.text(name))...)
-			return
-		}
+	if file := s.pathAttributeOf(item); file != "" {
+		s.addImport(File, path.Join(path.Join(scope...), file), keyword, append(scope, s.text(name))...)
+		return
 	}
-	s.imports(Child, strings.TrimPrefix(s.text(name), "r#"), keyword, scope...)
+	s.addImport(Child, strings.TrimPrefix(s.text(name), "r#"), keyword, scope...)
 }
 
-func (s *syntax) rustUse(tree *sitter.Node, prefix string, scope []string) {
-	switch {
-	case tree == nil || is(tree, "line_comment", "block_comment"):
-	case is(tree, "use_list"):
+// pathAttributeOf returns the file that a #[path] attribute above an item names, or "".
+func (s *syntax) pathAttributeOf(item *sitter.Node) string {
+	for above := item.PrevNamedSibling(); is(above, "attribute_item", "line_comment"); above = above.PrevNamedSibling() {
+		if match := rustPathAttribute().FindStringSubmatch(s.text(above)); match != nil {
+			return match[1]
+		}
+	}
+	return ""
+}
+
+// addRustUse notes each path that a use declaration's tree spells out.
+func (s *syntax) addRustUse(tree *sitter.Node, prefix string, scope []string) {
+	if tree == nil || is(tree, "line_comment", "block_comment") {
+		return
+	}
+	switch tree.Kind() {
+	case "use_list":
 		for _, item := range children(tree) {
-			s.rustUse(&item, prefix, scope)
+			s.addRustUse(&item, prefix, scope)
 		}
-	case is(tree, "scoped_use_list"):
-		s.rustUse(tree.ChildByFieldName("list"), prefix+s.dotted(tree.ChildByFieldName("path"))+"::", scope)
-	case is(tree, "use_as_clause"):
-		s.rustUse(tree.ChildByFieldName("path"), prefix, scope)
+	case "scoped_use_list":
+		s.addRustUse(tree.ChildByFieldName("list"), prefix+s.dotted(tree.ChildByFieldName("path"))+"::", scope)
+	case "use_as_clause":
+		s.addRustUse(tree.ChildByFieldName("path"), prefix, scope)
 	default:
-		s.imports(Module, strings.TrimPrefix(prefix+s.dotted(tree), "::"), tree, scope...)
+		s.addImport(Module, strings.TrimPrefix(prefix+s.dotted(tree), "::"), tree, scope...)
 	}
 }
 
-func (s *syntax) inlineModules(node *sitter.Node) (scope []string) {
+// inlineModules names the modules around a node, the outermost first.
+func (s *syntax) inlineModules(node *sitter.Node) []string {
+	var scope []string
 	for outer := node.Parent(); outer != nil; outer = outer.Parent() {
 		if is(outer, "mod_item") {
 			scope = append(scope, s.text(outer.ChildByFieldName("name")))
