@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/docs/golden"
@@ -14,29 +15,58 @@ import (
 // citation's document or, for no citation, of all documents.
 func Goldens(store *planning.Store, file string, cited func(citation string) string) ([]golden.Golden, bool, error) {
 	var stored json.RawMessage
-	if found, err := read(store, file, &stored); !found {
+	found, err := read(store, file, &stored)
+	if err != nil || !found {
 		return nil, false, err
 	}
-	goldens := golden.File{Cases: []golden.Golden{}}
-	if json.Unmarshal(stored, &goldens.Cases) != nil && json.Unmarshal(stored, &goldens) != nil {
-		return nil, false, fault.Failed("invalid_file", "%s:1: this is not as Zhulong writes it", file).Then("correct it, or move it away")
+	cases, err := decodeCases(stored)
+	if err != nil {
+		return nil, false, fault.Failed("invalid_file", "%s:1: this is not as Zhulong writes it", file).
+			Then("correct it, or move it away")
 	}
-	for i, g := range goldens.Cases {
-		goldens.Cases[i].Expected = rejoin(g.Expected, cited(g.Citation))
+	for i, g := range cases {
+		cases[i].Expected = rejoin(g.Expected, cited(g.Citation))
 	}
-	return goldens.Cases, true, nil
+	return cases, true, nil
 }
 
-// rejoin undoes the split of 30,000 into 30 and 000. Terms such as 100 and 200 are joined only where the documents have them so.
-func rejoin(terms []string, cited string) (joined []string) {
-	head, group := regexp.MustCompile(`\b\d{1,3}$`), regexp.MustCompile(`^\d{3}(\D|$)`)
+// decodeCases takes a bare list of cases, or an object that holds one.
+func decodeCases(data []byte) ([]golden.Golden, error) {
+	file := golden.File{Cases: []golden.Golden{}}
+	if err := json.Unmarshal(data, &file.Cases); err == nil {
+		return file.Cases, nil
+	}
+	if err := json.Unmarshal(data, &file); err != nil {
+		return nil, err
+	}
+	return file.Cases, nil
+}
+
+// rejoin undoes Zhulong's split of 30,000 into the terms 30 and 000.
+func rejoin(terms []string, cited string) []string {
+	var joined []string
 	for _, term := range terms {
 		last := len(joined) - 1
-		if last >= 0 && head.MatchString(joined[last]) && group.MatchString(term) && (term[0] == '0' || strings.Contains(cited, head.FindString(joined[last])+","+term[:3])) {
+		if last >= 0 && continuesNumber(joined[last], term, cited) {
 			joined[last] += "," + term
 		} else {
 			joined = append(joined, term)
 		}
 	}
 	return joined
+}
+
+var (
+	lastDigitGroup  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d{1,3}$`) })
+	firstDigitGroup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{3}(\D|$)`) })
+)
+
+// continuesNumber reports whether term holds the next three digits of a number that ends the term before it.
+// No number starts with a zero. Terms such as 100 and 200 are one number only where the documents have them so.
+func continuesNumber(before, term, cited string) bool {
+	head := lastDigitGroup().FindString(before)
+	if head == "" || !firstDigitGroup().MatchString(term) {
+		return false
+	}
+	return term[0] == '0' || strings.Contains(cited, head+","+term[:3])
 }

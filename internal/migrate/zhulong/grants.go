@@ -3,7 +3,6 @@ package zhulong
 import (
 	"time"
 
-	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"
@@ -12,33 +11,57 @@ import (
 // Grant is one of Zhulong's. It has no expiry and no budget.
 type Grant struct {
 	workflow.Granted
-	ID, Status, RevokeReason string
-	CreatedAt, RevokedAt     time.Time
-	File                     string `json:"-"`
+	ID           string
+	Status       string
+	CreatedAt    time.Time
+	RevokedAt    time.Time
+	RevokeReason string
+	// File is where it was read from.
+	File string `json:"-"`
+}
+
+// storedGrant is an AUTHORIZATION.json.
+type storedGrant struct {
+	Grant
+	Source struct{ Excerpt, MessageID string }
 }
 
 // Grants reads those that have no ledger yet.
-func Grants(store *planning.Store) (grants []Grant, err error) {
-	for _, file := range unmigrated(store, planning.Dir+"/goals", "AUTHORIZATION.json") {
-		var stored struct {
-			Grant
-			Source struct{ Excerpt, MessageID string }
-		}
-		if found, err := read(store, file, &stored); err != nil {
+func Grants(store *planning.Store) ([]Grant, error) {
+	files, err := unmigrated(store, planning.Dir+"/goals", "AUTHORIZATION.json")
+	if err != nil {
+		return nil, err
+	}
+	var grants []Grant
+	for _, file := range files {
+		var stored storedGrant
+		found, err := read(store, file, &stored)
+		if err != nil {
 			return nil, err
-		} else if !found {
+		}
+		if !found {
 			continue
 		}
-		g := stored.Grant
-		if g.ID == "" || len(g.Milestones) == 0 || len(g.Actions) == 0 || g.CreatedAt.IsZero() {
-			return nil, fault.Failed("invalid_file", "%s:1: it lacks an id, milestones, actions or its time of creation", file).Then("correct it, or move its folder away")
+		if !stored.complete() {
+			return nil, incomplete(file, "an id, milestones, actions or its time of creation")
 		}
-		if g.Status != "active" && g.RevokedAt.IsZero() {
-			g.RevokedAt = g.CreatedAt
-		}
-		g.ID, g.File, g.Contracts = idFor(g.ID), file, append([]workflow.PinnedContract{}, g.Contracts...)
-		g.Consent = workflow.Consent{Strength: workflow.Asserted, Text: secret.Mask(stored.Source.Excerpt), MessageID: stored.Source.MessageID}
-		grants = append(grants, g)
+		grants = append(grants, stored.convert(file))
 	}
 	return grants, nil
+}
+
+func (s storedGrant) complete() bool {
+	return s.ID != "" && len(s.Milestones) > 0 && len(s.Actions) > 0 && !s.CreatedAt.IsZero()
+}
+
+func (s storedGrant) convert(file string) Grant {
+	g := s.Grant
+	g.ID = idFor(g.ID)
+	g.File = file
+	g.Contracts = append([]workflow.PinnedContract{}, g.Contracts...)
+	g.Consent = workflow.Consent{Strength: workflow.Asserted, Text: secret.Mask(s.Source.Excerpt), MessageID: s.Source.MessageID}
+	if g.Status != "active" && g.RevokedAt.IsZero() {
+		g.RevokedAt = g.CreatedAt
+	}
+	return g
 }

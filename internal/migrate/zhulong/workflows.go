@@ -2,14 +2,10 @@ package zhulong
 
 import (
 	"cmp"
-	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/zl/zl/internal/base/datafile"
-	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
@@ -18,8 +14,10 @@ import (
 
 // Workflow is one of Zhulong's, as far as it can be told without the tree.
 type Workflow struct {
-	ID, File string
-	Start    workflow.Started
+	ID string
+	// File is where it was read from.
+	File  string
+	Start workflow.Started
 	// Marks holds the path of each authored file that is still as it was marked, by gate.
 	Marks map[string]string
 	// Unmarked lists the others.
@@ -30,120 +28,172 @@ type Workflow struct {
 	Claims   []*workflow.Recorded
 	Complete bool
 
-	CreatedAt, UpdatedAt time.Time
+	CreatedAt time.Time
+	UpdatedAt time.Time
 }
 
-type consent struct{ SourceExcerpt, SourceMessageID, Digest string }
+// storedWorkflow is a WORKFLOW_STATE.json.
+type storedWorkflow struct {
+	ID            string
+	Workflow      string // its kind
+	Request       string
+	RequestIntent string
+	Status        string
+	CreatedAt     time.Time
+	UpdatedAt     time.Time
 
-func (c *consent) asserted() *workflow.Consent {
-	if c == nil {
-		return nil
-	}
-	return &workflow.Consent{Strength: workflow.Asserted, Text: secret.Mask(c.SourceExcerpt), MessageID: c.SourceMessageID}
+	Milestone        string
+	AuthorizationRef string
+	ContractDigest   string
+
+	RequestAuthorization *storedConsent
+	UserAcceptance       *storedConsent
+	ManualGates          map[string]storedMark
+	Decisions            storedDecisions
 }
 
-type workflowState struct {
-	ID, Workflow, Request, RequestIntent, Status string
-	Milestone, AuthorizationRef, ContractDigest  string
-	CreatedAt, UpdatedAt                         time.Time
-	RequestAuthorization, UserAcceptance         *consent
-	ManualGates                                  map[string]struct{ Path, SHA256 string }
-	Decisions                                    struct {
-		workflow.Decided
-		RecordedAt string
-	}
+type storedConsent struct{ SourceExcerpt, SourceMessageID, Digest string }
+
+type storedMark struct{ Path, SHA256 string }
+
+type storedDecisions struct {
+	workflow.Decided
+	RecordedAt string
 }
 
 // Workflows reads those that have no ledger yet, oldest first.
-func Workflows(store *planning.Store) (workflows []Workflow, err error) {
-	var claims map[string][]*workflow.Recorded
-	for _, file := range unmigrated(store, planning.Dir+"/workflows", "WORKFLOW_STATE.json") {
-		var state workflowState
-		if found, err := read(store, file, &state); err != nil {
+func Workflows(store *planning.Store) ([]Workflow, error) {
+	files, err := unmigrated(store, planning.Dir+"/workflows", "WORKFLOW_STATE.json")
+	if err != nil {
+		return nil, err
+	}
+	var workflows []Workflow
+	var claims map[string][]*workflow.Recorded // read only if there is a workflow of Zhulong's
+	for _, file := range files {
+		var stored storedWorkflow
+		found, err := read(store, file, &stored)
+		if err != nil {
 			return nil, err
-		} else if !found {
+		}
+		if !found {
 			continue
 		}
-		kind, known := workflow.KindNamed(state.Workflow)
-		if !known || state.ID == "" || state.CreatedAt.IsZero() {
-			return nil, fault.Failed("invalid_file", "%s:1: it lacks an id, a known kind or its time of creation", file).Then("correct it, or move its folder away")
+		w, err := stored.convert(store, file)
+		if err != nil {
+			return nil, err
 		}
 		if claims == nil {
-			claims = evidenceRecords(store)
+			claims, err = claimsByWorkflow(store)
+			if err != nil {
+				return nil, err
+			}
 		}
-		w := state.convert(store, kind)
-		w.File, w.Claims = file, claims[state.ID]
+		w.Claims = claims[stored.ID]
 		workflows = append(workflows, w)
 	}
 	slices.SortStableFunc(workflows, func(a, b Workflow) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	return workflows, nil
 }
 
-func (s workflowState) convert(store *planning.Store, kind workflow.Kind) Workflow {
-	w := Workflow{ID: idFor(s.ID), Marks: map[string]string{}, Complete: s.Status == "complete", CreatedAt: s.CreatedAt, UpdatedAt: cmp.Or(s.UpdatedAt, s.CreatedAt)}
-	w.Start = workflow.Started{Kind: kind.Name, Request: secret.Mask(s.Request), Intent: kind.DefaultIntent(), Migrated: true, Surveyed: true,
-		Milestone: s.Milestone, Grant: idFor(s.AuthorizationRef), ContractDigest: s.ContractDigest, Authorization: s.RequestAuthorization.asserted()}
-	// An intent was any text there. It mattered only for debug, where all but one meant a fix.
-	if kind.Name == "debug" && cmp.Or(s.RequestIntent, workflow.DiagnoseOnly) != workflow.DiagnoseOnly {
-		w.Start.Intent = workflow.Fix
+func (s storedWorkflow) convert(store *planning.Store, file string) (Workflow, error) {
+	kind, known := workflow.KindNamed(s.Workflow)
+	if !known || s.ID == "" || s.CreatedAt.IsZero() {
+		return Workflow{}, incomplete(file, "an id, a known kind or its time of creation")
 	}
-	if given := s.UserAcceptance; given != nil && given.Digest == text.Digest(s.ID+"\ncomplete\n"+given.SourceExcerpt) {
-		w.Start.AcceptedInAdvance = given.asserted()
+	w := Workflow{
+		ID:        idFor(s.ID),
+		File:      file,
+		Start:     s.started(kind),
+		Decisions: s.Decisions.convert(),
+		Complete:  s.Status == "complete",
+		CreatedAt: s.CreatedAt,
+		UpdatedAt: cmp.Or(s.UpdatedAt, s.CreatedAt),
+	}
+	if s.acceptedInAdvance() {
+		w.Start.AcceptedInAdvance = s.UserAcceptance.convert()
 	} else {
-		w.Acceptance = given.asserted()
+		w.Acceptance = s.UserAcceptance.convert()
 	}
-	if d := s.Decisions.Decided; s.Decisions.RecordedAt != "" {
-		for _, list := range []*[]string{&d.Confirmed, &d.Assumptions, &d.Contradictions, &d.OpenQuestions} {
-			*list = append([]string{}, *list...)
-			for i, item := range *list {
-				(*list)[i] = secret.Mask(item)
-			}
-		}
-		w.Decisions = &d
-	}
-	for gate, mark := range s.ManualGates {
-		name, err := store.Inside(store.Path(strings.ReplaceAll(mark.Path, `\`, "/")))
-		if err != nil {
-			continue
-		}
-		data, _ := store.Read(name) // one that is gone is no longer marked
-		if mark.SHA256 == text.Digest(string(data)) || mark.SHA256 == text.Digest(text.Decode(data)) {
-			w.Marks[gate] = name
-		} else {
-			w.Unmarked = append(w.Unmarked, name)
-		}
-	}
-	slices.Sort(w.Unmarked)
-	return w
+	w.Marks, w.Unmarked = checkMarks(store, s.ManualGates)
+	return w, nil
 }
 
-// evidenceRecords reads the records, oldest first, by their workflow.
-func evidenceRecords(store *planning.Store) map[string][]*workflow.Recorded {
-	const dir = planning.Dir + "/evidence/"
-	claims := map[string][]*workflow.Recorded{}
-	entries, _ := os.ReadDir(store.Path(dir)) // no folder, no records
-	for _, entry := range entries {
-		data, _ := datafile.Read(store.Path(dir + entry.Name())) // what cannot be read is no record
-		content := text.Decode(data)
-		field := func(pattern string) string {
-			found := regexp.MustCompile("(?m)" + pattern).FindStringSubmatch(content)
-			if found == nil || strings.TrimSpace(found[1]) == "Not recorded" {
-				return ""
-			}
-			return secret.Mask(strings.TrimSpace(found[1]))
+func (s storedWorkflow) started(kind workflow.Kind) workflow.Started {
+	start := workflow.Started{
+		Kind:           kind.Name,
+		Request:        secret.Mask(s.Request),
+		Intent:         kind.DefaultIntent(),
+		Migrated:       true,
+		Surveyed:       true,
+		Milestone:      s.Milestone,
+		Grant:          idFor(s.AuthorizationRef),
+		ContractDigest: s.ContractDigest,
+		Authorization:  s.RequestAuthorization.convert(),
+	}
+	// Zhulong took any text for an intent. It mattered only for debug, where all but one meant a fix.
+	if kind.Name == "debug" && s.RequestIntent != "" && s.RequestIntent != workflow.DiagnoseOnly {
+		start.Intent = workflow.Fix
+	}
+	return start
+}
+
+// acceptedInAdvance tells an acceptance that came with the request by the way its digest was made.
+func (s storedWorkflow) acceptedInAdvance() bool {
+	given := s.UserAcceptance
+	return given != nil && given.Digest == text.Digest(s.ID+"\ncomplete\n"+given.SourceExcerpt)
+}
+
+// convert gives the weakest strength, since Zhulong only stored what an agent said of its user.
+func (c *storedConsent) convert() *workflow.Consent {
+	if c == nil {
+		return nil
+	}
+	return &workflow.Consent{Strength: workflow.Asserted, Text: secret.Mask(c.SourceExcerpt), MessageID: c.SourceMessageID}
+}
+
+func (d storedDecisions) convert() *workflow.Decided {
+	if d.RecordedAt == "" {
+		return nil
+	}
+	decided := d.Decided
+	decided.Confirmed = masked(d.Confirmed)
+	decided.Assumptions = masked(d.Assumptions)
+	decided.Contradictions = masked(d.Contradictions)
+	decided.OpenQuestions = masked(d.OpenQuestions)
+	return &decided
+}
+
+func masked(items []string) []string {
+	result := make([]string, len(items))
+	for i, item := range items {
+		result[i] = secret.Mask(item)
+	}
+	return result
+}
+
+// checkMarks sorts the marked files into those that are unchanged, by gate, and the others.
+func checkMarks(store *planning.Store, marks map[string]storedMark) (unchanged map[string]string, others []string) {
+	unchanged = map[string]string{}
+	for gate, mark := range marks {
+		name, err := store.Inside(store.Path(strings.ReplaceAll(mark.Path, `\`, "/")))
+		if err != nil {
+			continue // a file outside the project cannot be marked
 		}
-		bullet := func(label string) string { return field(`^[-*] ` + label + `: (.*)`) }
-		section := func(title string) string { return field(`^## ` + title + `[ \t]*\n((?s:.*?))(?:^## |\z)`) }
-		record := &workflow.Recorded{Summary: field(`^# Evidence Record: (.*)`), Type: bullet("Evidence type"), Command: bullet("Command"), Result: bullet("Result"),
-			Risk: section("Remaining Risk"), Rollback: section("Rollback"), Followup: strings.TrimSuffix(field(`^## Follow-ups\s+[-*] \[.\] (.*)`), "None recorded")}
-		for line := range strings.Lines(section("Specification Evidence")) {
-			if source := strings.Trim(line, "-* \n"); source != "" && source != "Not recorded" {
-				record.Sources = append(record.Sources, source)
-			}
-		}
-		if id := bullet("Workflow"); record.Summary != "" {
-			claims[id] = append(claims[id], record)
+		if mark.holds(store, name) {
+			unchanged[gate] = name
+		} else {
+			others = append(others, name)
 		}
 	}
-	return claims
+	slices.Sort(others)
+	return unchanged, others
+}
+
+// holds reports whether a file is as it was marked, but for its encoding and line endings. One that cannot be read is not.
+func (m storedMark) holds(store *planning.Store, name string) bool {
+	data, err := store.Read(name)
+	if err != nil {
+		return false
+	}
+	return m.SHA256 == text.Digest(string(data)) || m.SHA256 == text.Digest(text.Decode(data))
 }
