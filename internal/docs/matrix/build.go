@@ -29,7 +29,8 @@ func Requirements(p *project.Project, settings planning.Policy, names []string) 
 	if err != nil {
 		return nil, invalidIDPattern(err)
 	}
-	if names == nil {
+	wantsAll := names == nil
+	if wantsAll {
 		folders := slices.Concat(layout.DocumentFolders(settings), requirement.SpecFolders())
 		names = docs.ListBelow(p, p.Glob(folders))
 	}
@@ -37,7 +38,10 @@ func Requirements(p *project.Project, settings planning.Policy, names []string) 
 	for _, name := range names {
 		lines, err := docs.Read(p, name)
 		if err != nil {
-			continue // zl docs sync reports it
+			if wantsAll { // otherwise the caller sees that what it looked for is gone
+				p.Notify(fmt.Sprintf("not searched for requirements: %s: %v", name, err))
+			}
+			continue
 		}
 		all = append(all, parser.Read(name, lines)...)
 	}

@@ -108,3 +108,17 @@ func TestWhatSupersedesARecordedProof(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnreadableDocumentIsNamedAndStopsNoOther(t *testing.T) {
+	p, _ := tracedProject(t)
+	docstest.Write(t, p.Store.Root(), map[string]string{"docs/broken.docx": "no zip"})
+	var told string
+	watched := project.New(p.Store, p.Repo, project.Host{Clock: p.Now, Notify: func(message string) { told += message }})
+	requirements, err := Requirements(watched, p.Settings.Policy, nil)
+	if err != nil || len(requirements) != 3 {
+		t.Errorf("found %v, %v", requirements, err)
+	}
+	if !strings.Contains(told, "docs/broken.docx") {
+		t.Errorf("the user was told %q", told)
+	}
+}

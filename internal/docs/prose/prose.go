@@ -52,6 +52,9 @@ func needsSpace(before, after string) bool {
 
 // Unspaced reports whether r belongs to a script in which spaces do not set words apart.
 func Unspaced(r rune) bool {
+	if r < utf8.RuneSelf { // the index asks this of every character
+		return false
+	}
 	kana := r >= 0x3040 && r <= 0x30FF && r != '・'
 	han := r >= 0x3400 && r <= 0x9FFF || r >= 0x20000 && r <= 0x3FFFF || r == '々'
 	hangul := r >= 0xAC00 && r <= 0xD7A3
