@@ -119,7 +119,7 @@ func importReport(p *project.Project) (bool, error) {
 	}
 	if err != nil {
 		p.Notify("Graphify's report was passed over: " + err.Error())
-		return false, nil
+		return false, nil //nolint:nilerr // the map is stored, and zl writes a report of its own
 	}
 	if err := p.Store.Write(GraphFile(p, GraphReport), report); err != nil {
 		return false, err
