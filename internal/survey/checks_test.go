@@ -32,7 +32,8 @@ func TestChecksAreDetected(t *testing.T) {
 			tree = tree.With([]git.File{{Path: name, Blob: "1"}})
 		}
 		runs := map[string]string{}
-		for name, check := range Checks(Source{tree, func(name string) string { return files[name] }}) {
+		source := Source{Files: tree, Read: func(name string) string { return files[name] }}
+		for name, check := range Checks(source) {
 			runs[name] = check.Run
 		}
 		if got := fmt.Sprint(runs); got != "map["+want+"]" {

@@ -2,7 +2,9 @@ package survey
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -12,6 +14,7 @@ import (
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/toolchain"
 	"github.com/zl/zl/planning"
 )
 
@@ -40,34 +43,49 @@ type Survey struct {
 
 // Take surveys the files.
 func Take(policy planning.Policy, files git.Tree) Survey {
-	s := Survey{policy: policy, languages: map[string]int{}, topLevel: map[string]int{}, sourceDirs: map[string]int{},
-		testDirs: map[string]int{}, buildFiles: map[string]int{}, entryPoints: map[string]int{}}
+	s := Survey{
+		policy:      policy,
+		languages:   map[string]int{},
+		topLevel:    map[string]int{},
+		sourceDirs:  map[string]int{},
+		testDirs:    map[string]int{},
+		buildFiles:  map[string]int{},
+		entryPoints: map[string]int{},
+	}
 	for _, file := range files {
-		name, base := file.Path, path.Base(file.Path)
-		first, _, nested := strings.Cut(name, "/")
-		if nested {
-			first += "/"
-		}
-		s.topLevel[first]++
-		language := layout.Language(name)
-		switch {
-		case layout.Test(policy, name):
-			if language != "" {
-				s.Tests++
-				s.testDirs[path.Dir(name)]++
-			}
-		case language != "":
-			s.Sources++
-			s.languages[language]++
-			s.sourceDirs[path.Dir(name)]++
-			if slices.Contains([]string{"main", "__main__", "server", "app", "cli"}, strings.TrimSuffix(base, path.Ext(base))) {
-				s.entryPoints[name] = 0
-			}
-		case layout.Harness(policy, name) || base == "go.mod" || base == "Dockerfile":
-			s.buildFiles[name] = 0
-		}
+		s.count(file.Path)
 	}
 	return s
+}
+
+func (s *Survey) count(name string) {
+	first, _, nested := strings.Cut(name, "/")
+	if nested {
+		first += "/"
+	}
+	s.topLevel[first]++
+	language := layout.Language(name)
+	switch {
+	case layout.Test(s.policy, name):
+		if language != "" {
+			s.Tests++
+			s.testDirs[path.Dir(name)]++
+		}
+	case language != "":
+		s.Sources++
+		s.languages[language]++
+		s.sourceDirs[path.Dir(name)]++
+		if isEntryPoint(name) {
+			s.entryPoints[name] = 0
+		}
+	case layout.Harness(s.policy, name) || toolchain.IsModuleFile(name) || path.Base(name) == "Dockerfile":
+		s.buildFiles[name] = 0
+	}
+}
+
+func isEntryPoint(name string) bool {
+	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	return slices.Contains([]string{"main", "__main__", "server", "app", "cli"}, stem)
 }
 
 // Write saves the named notes. A note that someone has edited, or that another
@@ -75,7 +93,11 @@ func Take(policy planning.Policy, files git.Tree) Survey {
 func (s Survey) Write(store *planning.Store, notes ...string) ([]planning.Written, error) {
 	var written []planning.Written
 	for _, name := range notes {
-		if old, err := store.Read(name); err == nil && !managed.Sealed(text.Decode(old)) {
+		old, err := store.Read(name)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return written, err
+		}
+		if err == nil && !managed.Sealed(text.Decode(old)) {
 			written = append(written, planning.Written{Action: "skip edited", Path: name})
 			continue
 		}
@@ -100,7 +122,9 @@ func (s Survey) note(name string) string {
 	case StackNote:
 		return "# Stack\n" + section("Languages", s.languages) + section("Build files", s.buildFiles)
 	case ArchitectureNote:
-		return "# Architecture\n" + section("Folders with the most source files", s.sourceDirs) + section("Likely entry points", s.entryPoints)
+		return "# Architecture\n" +
+			section("Folders with the most source files", s.sourceDirs) +
+			section("Likely entry points", s.entryPoints)
 	}
 	return fmt.Sprintf("# Codebase status\n\n- Source files: %d\n- Test files: %d\n", s.Sources, s.Tests)
 }
@@ -108,7 +132,9 @@ func (s Survey) note(name string) string {
 // section lists the largest entries. A count of zero is not shown.
 func section(title string, counts map[string]int) string {
 	const most = 40
-	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(counts[b]-counts[a], strings.Compare(a, b))
+	})
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n## %s\n\n", title)
 	for _, name := range names[:min(len(names), most)] {

@@ -1,0 +1,155 @@
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/zl/zl/internal/base/secret"
+	"github.com/zl/zl/internal/check/execute"
+	"github.com/zl/zl/internal/git"
+	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/toolchain"
+	"github.com/zl/zl/internal/toolchain/report"
+	"github.com/zl/zl/planning"
+)
+
+// RunningIn is the variable that tells a check's processes which project is being checked.
+const RunningIn = execute.RunningIn
+
+// maxProblem bounds the length of what a record says about its report.
+const maxProblem = 200
+
+// Runner runs the checks of one project.
+type Runner struct {
+	Repo   *git.Repo
+	Policy planning.Policy
+	// Files is the working tree, against which the paths in reports are resolved.
+	Files git.Tree
+	Dir   string // for logs and caches
+	Temp  string // for the replay folder
+	Force bool   // ignore cached replays
+	// Watch is told of each command, gets its output, and is told when it has ended.
+	Watch func(label, command string) (output io.Writer, done func())
+	// Now is the clock by which runs are named. If it is nil, the system's is used.
+	Now func() time.Time
+
+	env toolchain.Env
+}
+
+// Run executes a check in the working tree. The caller fills in Content and Leftovers.
+func (r *Runner) Run(ctx context.Context, name string, check planning.Check) (Run, error) {
+	result, err := r.executor().Run(ctx, execute.Command{
+		Label: cmp.Or(name, "command"),
+		Check: check,
+		Line:  check.Run,
+		Dir:   r.Repo.Dir,
+		Env:   r.environment(ctx),
+	})
+	if err != nil {
+		return Run{}, err
+	}
+	run := Run{
+		ID:           result.ID,
+		Check:        name,
+		Command:      secret.Mask(check.Run),
+		Terms:        Terms(r.Policy, name),
+		ExitCode:     result.ExitCode,
+		DurationMS:   result.DurationMS,
+		OutputDigest: result.Digest,
+		Problem:      problem(result),
+	}
+	if result.Report != nil {
+		r.addTests(&run, result)
+	}
+	return run, r.logs().Save(result)
+}
+
+func (r *Runner) addTests(run *Run, result execute.Result) {
+	run.Reported = true
+	run.Passed = result.Report.Count(report.Passed)
+	run.Failed = result.Report.Count(report.Failed)
+	run.Skipped = result.Report.Count(report.Skipped)
+	var unexpected []report.Test
+	for _, test := range result.Failing() {
+		if !r.knownToFail(test) {
+			unexpected = append(unexpected, test)
+		} else if len(run.Known) < maxListed {
+			run.Known = append(run.Known, secret.Mask(test.ID))
+		}
+	}
+	run.Failures = listFailures(r.Files, unexpected)
+	run.MoreFailures = len(unexpected) - len(run.Failures)
+}
+
+// problem says why a run did not pass, if failing tests are not the whole reason.
+func problem(result execute.Result) string {
+	if result.Stopped != "" {
+		return result.Stopped
+	}
+	flaw := ""
+	exitExplained := result.ExitCode == 0
+	if tests := result.Report; tests != nil {
+		flaw = secret.Mask(text.Clip(text.Line(tests.Flaw()), maxProblem))
+		exitExplained = exitExplained || tests.Count(report.Failed) > 0 || len(tests.Unbuilt) > 0
+	}
+	switch {
+	case exitExplained:
+		return flaw
+	case flaw == "":
+		return fmt.Sprintf("exit code %d", result.ExitCode)
+	}
+	return fmt.Sprintf("exit code %d; %s", result.ExitCode, flaw)
+}
+
+// Excerpt is the part of a run's output that explains its failure.
+type Excerpt struct {
+	Test    string // empty for output that belongs to no test
+	Message string
+}
+
+// Explain returns what a failed run said, and where its whole log is.
+func (r *Runner) Explain(run Run) (excerpts []Excerpt, log string) {
+	result, found := r.logs().Load(run.ID)
+	if !found {
+		return nil, ""
+	}
+	if result.Report != nil {
+		for _, message := range result.Report.Unbuilt {
+			excerpts = append(excerpts, Excerpt{Message: secret.Mask(message)})
+		}
+	}
+	for _, test := range slices.DeleteFunc(result.Failing(), r.knownToFail) {
+		excerpts = append(excerpts, Excerpt{Test: test.ID, Message: secret.Mask(test.Message)})
+	}
+	if len(excerpts) == 0 {
+		excerpts = []Excerpt{{Message: result.Tail}}
+	}
+	return excerpts, r.logs().Path(run.ID)
+}
+
+func (r *Runner) project() toolchain.Project {
+	return toolchain.Project{Dir: r.Repo.Dir, Files: r.Files}
+}
+
+func (r *Runner) logs() execute.Logs { return execute.Logs{Dir: filepath.Join(r.Dir, "logs")} }
+
+func (r *Runner) executor() execute.Executor {
+	now := r.Now
+	if now == nil {
+		now = time.Now
+	}
+	return execute.Executor{Project: r.project(), Logs: r.logs(), CacheDir: r.Temp, Watch: r.Watch, Now: now}
+}
+
+// environment is what a check in the working tree gets.
+func (r *Runner) environment(ctx context.Context) toolchain.Env {
+	if r.env == nil {
+		r.env = toolchain.CleanEnv(ctx, r.project(), git.Environ())
+	}
+	return r.env
+}

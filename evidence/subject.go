@@ -1,0 +1,70 @@
+package evidence
+
+import (
+	"slices"
+
+	"github.com/zl/zl/internal/base/glob"
+	"github.com/zl/zl/internal/base/secret"
+	"github.com/zl/zl/internal/git"
+	"github.com/zl/zl/internal/layout"
+	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/toolchain"
+	"github.com/zl/zl/planning"
+)
+
+// Subject is a change, split up as one check sees it.
+type Subject struct {
+	Check   string
+	tests   []git.Change
+	harness []git.Change
+	code    []git.Change
+	key     string
+}
+
+// NewSubject sorts a change for the named check, whose paths have the fingerprint content.
+func NewSubject(root string, policy planning.Policy, name, content string, change []git.Change) Subject {
+	s := Subject{Check: name}
+	check := policy.Checks[name]
+	if !check.Tests {
+		return s
+	}
+	scripts := toolchain.Scripts(root, check.Run)
+	key := []string{Terms(policy, name), check.Select, secret.Mask(check.Setup), content}
+	for _, c := range change {
+		// Tests and harness count even outside the check's paths, since they decide what it proves.
+		var role string
+		switch {
+		case layout.Test(policy, c.Path):
+			role = "test"
+			s.tests = append(s.tests, c)
+		case layout.Harness(policy, c.Path) || slices.Contains(scripts, c.Path):
+			role = "harness"
+			s.harness = append(s.harness, c)
+		case glob.Match(check.Paths, c.Path) && !layout.Prose(policy, c.Path):
+			role = "code"
+			s.code = append(s.code, c)
+			if toolchain.IsModuleFile(c.Path) {
+				s.harness = append(s.harness, c)
+			}
+		default:
+			continue
+		}
+		key = append(key, role, c.Path, string(c.Old), string(c.New))
+	}
+	s.key = text.Digest(key...)[:32]
+	return s
+}
+
+// Key identifies the replays that speak of this subject.
+func (s Subject) Key() string { return s.key }
+
+// TouchesTests reports whether the change may have altered which tests run or what they ask.
+func (s Subject) TouchesTests() bool {
+	return len(s.tests)+len(s.harness) > 0 || slices.ContainsFunc(s.code, mayHoldTests)
+}
+
+func mayHoldTests(c git.Change) bool { return toolchain.MayHoldTests(c.Path) }
+
+func (s Subject) all() []git.Change { return slices.Concat(s.tests, s.harness, s.code) }
+
+func changedPaths(changes []git.Change) []string { return git.Tree(git.After(changes)).Paths() }

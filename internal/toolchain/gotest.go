@@ -1,0 +1,198 @@
+package toolchain
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zl/zl/internal/base/shell"
+	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/toolchain/report"
+)
+
+// goTest is go test.
+type goTest struct{}
+
+func (goTest) Name() string { return "go" }
+
+func (goTest) Conventions() Conventions {
+	return Conventions{
+		TestNames:         []TestNames{{Languages: []string{"Go"}, Exclusive: true, Suffixes: []string{"_test"}}},
+		TestSupport:       Paths{Folders: []string{"testdata"}},
+		PackageData:       []string{"testdata"},
+		Harness:           Paths{Names: []string{"go.work"}},
+		ModuleFiles:       []string{"go.mod"},
+		Artefacts:         Paths{Names: []string{"coverage.out", "cover.out"}},
+		Output:            Paths{Extensions: []string{".prof", ".test"}},
+		DependencyFolders: []string{"vendor"},
+		Messages:          report.Dialect{BuildErrors: []string{"[build failed]", "[setup failed]"}},
+	}
+}
+
+func (goTest) Detection() Detection {
+	return Detection{
+		Label:      "go",
+		Markers:    []string{"go.mod"},
+		SkipsParts: true, // ./... stops at a nested module
+		Command: func(folder Folder) string {
+			if !folder.has("go.mod") || folder.Dir != "" && len(folder.testFiles()) == 0 {
+				return ""
+			}
+			return "go test ./..."
+		},
+	}
+}
+
+// CleanEnv turns off the result cache, which does not notice changes to the programs that a test executes.
+// GOFLAGS also reaches a go test inside make or a script.
+func (goTest) CleanEnv(ctx context.Context, project Project, env Env) Env {
+	if !project.HasExtension(".go") {
+		return env
+	}
+	flags := env.Get("GOFLAGS")
+	if flags == "" {
+		// Setting the variable would hide what go env -w stored.
+		cmd := exec.CommandContext(ctx, "go", "env", "GOFLAGS")
+		cmd.Env = env.With("GOTOOLCHAIN", "local")
+		stored, _ := cmd.Output() // without Go nothing is stored
+		flags = string(stored)
+	}
+	kept := slices.DeleteFunc(strings.Fields(flags), func(flag string) bool {
+		name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
+		return slices.Contains([]string{"run", "skip", "short", "count", "list", "exec", "overlay"}, name)
+	})
+	return env.With("GOFLAGS", strings.Join(append(kept, "-count=1"), " "))
+}
+
+func (goTest) Prepare(plan *Plan) error {
+	if !plan.Wants(report.GoJSON()) {
+		return nil
+	}
+	places := goFlagPlaces(plan.Calls())
+	for _, place := range slices.Backward(places) {
+		plan.Insert(place, "-json")
+	}
+	if len(places) > 0 {
+		plan.Sources = append(plan.Sources, Source{Format: report.GoJSON()})
+	}
+	return nil
+}
+
+// goFlagPlaces returns, for each go test among the calls, the word after which a flag may be added. -C must stay first.
+func goFlagPlaces(calls []shell.Call) []shell.Word {
+	var places []shell.Word
+	for _, call := range calls {
+		args := call.Args()
+		if len(args) < 2 || shell.Program(args[0]) != "go" {
+			continue
+		}
+		changesDir := len(args) >= 4 && (args[1] == "test" && args[2] == "-C" || args[1] == "-C" && args[3] == "test")
+		if changesDir {
+			places = append(places, call[3])
+		} else if args[1] == "test" {
+			places = append(places, call[1])
+		}
+	}
+	return places
+}
+
+// Select knows a plain go test over all packages of the project's root.
+func (goTest) Select(_ Project, command string) (Selection, bool) {
+	calls := shell.Plain(command)
+	places := goFlagPlaces(calls)
+	if len(calls) != 1 || len(places) != 1 || places[0] != calls[0][1] {
+		return Selection{}, false
+	}
+	at := slices.Index(calls[0].Args(), "./...")
+	if at < 0 {
+		return Selection{}, false
+	}
+	all := calls[0][at]
+	template := command[:all.Start] + packagesPlaceholder + command[all.End:]
+	byName := func(names []string) string { return insertAfter(template, places[0], "-run", goRunPattern(names)) }
+	return Selection{Template: template, ByName: byName}, true
+}
+
+// goRunPattern matches the named tests. A subtest runs as a part of its whole parent.
+func goRunPattern(names []string) string {
+	parents := make([]string, len(names))
+	for i, name := range names {
+		parent, _, _ := strings.Cut(name, "/")
+		parents[i] = regexp.QuoteMeta(parent)
+	}
+	return "^(" + strings.Join(parents, "|") + ")$"
+}
+
+// AffectedPackages finds the packages whose tests import, however indirectly, the package of one of the files.
+func (goTest) AffectedPackages(ctx context.Context, project Project, files []string) []string {
+	var dirs []string
+	for _, name := range files {
+		if path.Ext(name) != ".go" {
+			return nil
+		}
+		dirs = append(dirs, path.Dir(name))
+	}
+	packages, ok := listGoPackages(ctx, project.Dir)
+	if !ok {
+		return nil
+	}
+	changed := map[string]bool{}
+	for _, pkg := range packages {
+		changed[pkg.importPath] = slices.Contains(dirs, pkg.dir)
+	}
+	for _, pkg := range packages {
+		if slices.ContainsFunc(pkg.deps, func(dep string) bool { return changed[dep] }) {
+			dirs = append(dirs, pkg.dir)
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+type goPackage struct {
+	dir        string
+	importPath string
+	deps       []string
+}
+
+func listGoPackages(ctx context.Context, root string) (packages []goPackage, ok bool) {
+	const row = "{{.Dir}}\t{{.ImportPath}}\t{{join .Deps \"\\t\"}}"
+	cmd := exec.CommandContext(ctx, "go", "list", "-e", "-test", "-f", row, "./...")
+	cmd.Dir = root
+	cmd.Env = append(os.Environ(), "PWD="+root)
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, false
+	}
+	for line := range strings.Lines(text.Decode(out)) {
+		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+		dir, err := filepath.Rel(root, fields[0])
+		if err != nil || len(fields) < 2 {
+			return nil, false
+		}
+		packages = append(packages, goPackage{dir: filepath.ToSlash(dir), importPath: fields[1], deps: fields[2:]})
+	}
+	return packages, true
+}
+
+// PrepareReplay turns vet off, since a replay asks what the tests do and not whether vet likes the old files.
+func (goTest) PrepareReplay(_ context.Context, replay *Replay) {
+	if replay.Project.HasExtension(".go") {
+		replay.Env = replay.Env.With("GOFLAGS", replay.Env.Get("GOFLAGS")+" -vet=off")
+	}
+}
+
+var goIgnoreDirective = lazyPattern(`(?m)^ignore\s*(\([^)]*\)|.*)`)
+
+// RestoreSettings leaves an added go.mod to be removed, since a new module takes its packages out of ./... .
+func (goTest) RestoreSettings(file SettingsFile) (string, bool) {
+	if file.Name != "go.mod" || file.Added {
+		return "", false
+	}
+	return copyParts(file.Old, file.New, matchesOf(goIgnoreDirective), ""), true
+}

@@ -1,0 +1,124 @@
+package toolchain
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+var languageExtensions = map[string][]string{
+	"Assembly":   {".s"},
+	"C":          {".c", ".h"},
+	"C#":         {".cs"},
+	"C++":        {".cc", ".cpp", ".hpp"},
+	"Dart":       {".dart"},
+	"Elixir":     {".ex", ".exs"},
+	"Go":         {".go"},
+	"Java":       {".java"},
+	"JavaScript": {".js", ".jsx", ".mjs", ".cjs"},
+	"Kotlin":     {".kt"},
+	"Lua":        {".lua"},
+	"PHP":        {".php"},
+	"Perl":       {".pl", ".pm"},
+	"Python":     {".py"},
+	"Ruby":       {".rb"},
+	"Rust":       {".rs"},
+	"SQL":        {".sql"},
+	"Scala":      {".scala"},
+	"Shell":      {".sh", ".bash", ".zsh"},
+	"Svelte":     {".svelte"},
+	"Swift":      {".swift"},
+	"TypeScript": {".ts", ".tsx", ".mts", ".cts"},
+	"Vue":        {".vue"},
+	"Zig":        {".zig"},
+}
+
+var languageByExtension = sync.OnceValue(func() map[string]string {
+	languages := map[string]string{}
+	for language, extensions := range languageExtensions {
+		for _, extension := range extensions {
+			languages[extension] = language
+		}
+	}
+	return languages
+})
+
+// Language names the programming language of a source file, or returns "".
+func Language(name string) string { return languageByExtension()[Extension(name)] }
+
+// Extension returns a file's extension in lower case.
+func Extension(name string) string { return strings.ToLower(path.Ext(name)) }
+
+var testNamesByExtension = sync.OnceValue(func() map[string][]TestNames {
+	rules := map[string][]TestNames{}
+	var general []TestNames
+	for _, rule := range Known().TestNames {
+		if len(rule.Languages) == 0 && len(rule.Extensions) == 0 {
+			general = append(general, rule)
+		}
+		for _, extension := range rule.Extensions {
+			rules[extension] = append(rules[extension], TestNames{Prefixes: []string{""}})
+		}
+		for _, language := range rule.Languages {
+			for _, extension := range languageExtensions[language] {
+				rules[extension] = append(rules[extension], rule)
+			}
+		}
+	}
+	for extension := range languageByExtension() {
+		if !slices.ContainsFunc(rules[extension], func(rule TestNames) bool { return rule.Exclusive }) {
+			rules[extension] = append(rules[extension], general...)
+		}
+	}
+	return rules
+})
+
+// Runnable reports whether name is a test file that a runner can be pointed at.
+func Runnable(name string) bool {
+	base := path.Base(name)
+	stem := strings.TrimSuffix(base, path.Ext(base))
+	for _, rule := range testNamesByExtension()[Extension(name)] {
+		if slices.Contains(rule.Stems, stem) || hasAnyPrefix(stem, rule.Prefixes) || hasAnySuffix(stem, rule.Suffixes) {
+			return true
+		}
+	}
+	return false
+}
+
+// BelongsToTests reports whether name is a test, or data or a helper of tests.
+func BelongsToTests(name string) bool {
+	conventions := Known()
+	belongs := Runnable(name) ||
+		conventions.TestSupport.Match(name) ||
+		inFolder(name, conventions.TestSourceFolders) && Language(name) != ""
+	return belongs && !conventions.Artefacts.Match(name)
+}
+
+// IsModuleFile reports whether name is both a part of the code and harness.
+func IsModuleFile(name string) bool {
+	return slices.Contains(Known().ModuleFiles, path.Base(name))
+}
+
+// MayHoldTests reports whether a source file is of a kind that can have tests inside it.
+func MayHoldTests(name string) bool { return inlineTesterFor(name) != nil }
+
+// InlineTests returns the part of a source file that holds tests and its first line, which is 0 if there is none.
+func InlineTests(name, source string) (tests string, line int) {
+	tester := inlineTesterFor(name)
+	if tester == nil {
+		return "", 0
+	}
+	return tester.InlineTests(source)
+}
+
+var inlineTesters = sync.OnceValue(implementing[InlineTester])
+
+func inlineTesterFor(name string) InlineTester {
+	for _, tester := range inlineTesters() {
+		if tester.MayHoldTests(name) {
+			return tester
+		}
+	}
+	return nil
+}
