@@ -10,11 +10,14 @@ import (
 func TestChecksAreDetected(t *testing.T) {
 	const script = `{"scripts": {"test": "jest"}}`
 	for want, files := range map[string]map[string]string{
-		"test:go test ./...":  {"go.mod": "", "Makefile": "test:\n", "tools/gen/test_x.py": ""},
-		"test:npm test":       {"package.json": script, "packages/a/package.json": script},
-		"test:pnpm test":      {"package.json": script, "pnpm-lock.yaml": ""},
-		"test:yarn test":      {"package.json": script, "yarn.lock": ""},
-		"":                    {"package.json": `{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}`, "Makefile": "test := 1\n"},
+		"test:go test ./...": {"go.mod": "", "Makefile": "test:\n", "tools/gen/test_x.py": ""},
+		"test:npm test":      {"package.json": script, "packages/a/package.json": script},
+		"test:pnpm test":     {"package.json": script, "pnpm-lock.yaml": ""},
+		"test:yarn test":     {"package.json": script, "yarn.lock": ""},
+		"": {
+			"package.json": `{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}`,
+			"Makefile":     "test := 1\n",
+		},
 		"test:cargo test":     {"Cargo.toml": ""},
 		"test:mvn test":       {"pom.xml": "", "core/pom.xml": ""},
 		"test:./gradlew test": {"build.gradle.kts": "", "gradlew": ""},
