@@ -15,7 +15,7 @@ const maxRedirected = 16 << 20
 func (f *Folder) copy(name string) error {
 	info, err := os.Lstat(f.source(name))
 	if err != nil {
-		return nil //nolint:nilerr // it was deleted after it was listed
+		return nil // it was deleted after it was listed
 	}
 	if err := os.MkdirAll(filepath.Dir(f.target(name)), 0o755); err != nil {
 		return err
@@ -28,7 +28,7 @@ func (f *Folder) copy(name string) error {
 	}
 	from, err := os.Open(f.source(name))
 	if err != nil {
-		return nil //nolint:nilerr // the tests could not read it either
+		return nil // the tests could not read it either
 	}
 	defer from.Close()
 	to, err := os.OpenFile(f.target(name), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, info.Mode().Perm()|0o200)
