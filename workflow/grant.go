@@ -209,5 +209,16 @@ func (g *Grant) View(at time.Time) GrantView {
 	if len(g.Contracts) == 0 {
 		enforcement = "legacy_milestone_only"
 	}
-	return GrantView{viewVersion, g.ID, "bounded_autonomous", g.Status(at), g.Granted, enforcement, g.CreatedAt, g.RevokedAt, g.RevokeReason, g.ledger.Head()}
+	return GrantView{
+		Version:          viewVersion,
+		ID:               g.ID,
+		Mode:             "bounded_autonomous",
+		Status:           g.Status(at),
+		Granted:          g.Granted,
+		ScopeEnforcement: enforcement,
+		CreatedAt:        g.CreatedAt,
+		RevokedAt:        g.RevokedAt,
+		RevokeReason:     g.RevokeReason,
+		LastEvent:        g.ledger.Head(),
+	}
 }

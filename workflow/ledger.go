@@ -62,7 +62,8 @@ func Create(store *planning.Store, id string, start *Started, at time.Time) (*Wo
 	}
 	// A migrated workflow moves into the folder that it has.
 	if !start.Migrated && (store.Exists(w.Dir()) || store.Exists(w.EvidenceFile())) || store.Exists(ledgerFile(id)) {
-		return nil, fault.Failed("id_taken", "the id %s has been used, and an id is never reused", id).Then("leave --id out, or go on with that workflow: zl workflow switch %s", id)
+		return nil, fault.Failed("id_taken", "the id %s has been used, and an id is never reused", id).
+			Then("leave --id out, or go on with that workflow: zl workflow switch %s", id)
 	}
 	w.ledger = store.NewLedger(w.Dir(), stateView)
 	return w, w.Add(at, start)
@@ -88,7 +89,7 @@ func Open(store *planning.Store, id string) (*Workflow, error) {
 		if err := w.Apply(event, line.At); err != nil {
 			w.ledger.BreakAt(line, "the event cannot follow the ones before it")
 		}
-		w.History = append(w.History, Entry{line.Seq, line.At, line.Type, event})
+		w.History = append(w.History, Entry{Seq: line.Seq, At: line.At, Type: line.Type, Event: event})
 	}
 	return w, nil
 }
@@ -143,7 +144,7 @@ func (w *Workflow) Add(at time.Time, events ...Event) error {
 		if err != nil {
 			return err
 		}
-		w.History = append(w.History, Entry{line.Seq, line.At, line.Type, event})
+		w.History = append(w.History, Entry{Seq: line.Seq, At: line.At, Type: line.Type, Event: event})
 	}
 	return nil
 }
@@ -177,13 +178,38 @@ type View struct {
 
 // Save stores the ledger and then brings its views up to date. The caller holds the write lock.
 func (w *Workflow) Save() error {
-	view := View{viewVersion, w.ID, w.Kind, w.Request, w.Intent, w.Status, w.CreatedAt, w.UpdatedAt, w.CompletedAt, w.Milestone, w.Grant,
-		w.ContractDigest, w.Allow, w.Authorization, w.AcceptedInAdvance, w.Decisions, w.Marks, w.ledger.Head()}
-	if n := len(w.Acceptances); n > 0 {
-		view.UserAcceptance = &w.Acceptances[n-1].Consent
-	}
-	if err := w.ledger.Save(view); err != nil || len(w.Records) == 0 {
+	if err := w.ledger.Save(w.view()); err != nil {
 		return err
 	}
+	if len(w.Records) == 0 {
+		return nil
+	}
 	return w.writeEvidence()
+}
+
+func (w *Workflow) view() View {
+	acceptance := w.AcceptedInAdvance
+	if n := len(w.Acceptances); n > 0 {
+		acceptance = &w.Acceptances[n-1].Consent
+	}
+	return View{
+		Version:              viewVersion,
+		ID:                   w.ID,
+		Workflow:             w.Kind,
+		Request:              w.Request,
+		RequestIntent:        w.Intent,
+		Status:               w.Status,
+		CreatedAt:            w.CreatedAt,
+		UpdatedAt:            w.UpdatedAt,
+		CompletedAt:          w.CompletedAt,
+		Milestone:            w.Milestone,
+		AuthorizationRef:     w.Grant,
+		ContractDigest:       w.ContractDigest,
+		AllowedPaths:         w.Allow,
+		RequestAuthorization: w.Authorization,
+		UserAcceptance:       acceptance,
+		Decisions:            w.Decisions,
+		ManualGates:          w.Marks,
+		LastEvent:            w.ledger.Head(),
+	}
 }
