@@ -57,8 +57,10 @@ func notInitialised() error {
 
 // CheckPlace refuses the home folder, where a project would swallow every one below it.
 func (s *Store) CheckPlace() error {
-	if home, err := os.UserHomeDir(); err == nil && followLinks(home, 0) == s.root {
-		return fault.Failed("home_folder", "zl init was run in the home folder, which is no project").Then("zl init --target PROJECT_FOLDER")
+	home, err := os.UserHomeDir()
+	if err == nil && followLinks(home, 0) == s.root {
+		return fault.Failed("home_folder", "zl init was run in the home folder, which is no project").
+			Then("zl init --target PROJECT_FOLDER")
 	}
 	return nil
 }
@@ -66,59 +68,78 @@ func (s *Store) CheckPlace() error {
 // Init writes the files that a project starts with. It keeps those that exist,
 // unless Force is set; another tool's files it keeps even then.
 func (s *Store) Init(setup Setup) ([]Written, error) {
-	data := templateData{setup, s.Shared()}
-	files := []struct {
-		path, template string
-		replace        bool
-	}{
-		{Dir + "/.gitignore", "gitignore", setup.Force && !data.Shared},
-		{Dir + "/.gitattributes", "gitattributes", false},
-		{ConfigFile, "config.json", setup.Force && !data.Shared},
-		{ManifestFile, "manifest.yml", setup.Force},
-		{Dir + "/PROJECT.md", "PROJECT.md", setup.Force && !data.Shared},
-		{Dir + "/STATE.md", "STATE.md", setup.Force && !data.Shared},
-	}
+	data := templateData{Setup: setup, Shared: s.Shared()}
 	if _, err := s.Folder(Dir); err != nil {
 		return nil, err
 	}
 	var written []Written
-	for _, file := range files {
-		switch {
-		case s.Exists(file.path) && !file.replace:
-			written = append(written, Written{"skip existing", file.path})
-		case data.Shared && file.template != "manifest.yml" && !strings.HasPrefix(file.template, "git"):
-		default:
-			if err := s.Write(file.path, render(file.template, data)); err != nil {
-				return written, err
-			}
-			written = append(written, Written{"write", file.path})
+	for _, file := range initialFiles(data) {
+		if s.Exists(file.path) && !file.replace {
+			written = append(written, Written{Action: "skip existing", Path: file.path})
+			continue
 		}
+		if file.leftToOtherTool {
+			continue
+		}
+		if err := s.Write(file.path, render(file.template, data)); err != nil {
+			return written, err
+		}
+		written = append(written, Written{Action: "write", Path: file.path})
 	}
 	if setup.Private {
-		if err := s.hide(); err != nil {
+		if err := s.makePrivate(); err != nil {
 			return written, err
 		}
 	}
-	agents, err := s.writeAgentsBlock(data)
-	return append(written, agents), err
+	action, err := s.writeAgentsBlock(data)
+	if err != nil {
+		return written, err
+	}
+	return append(written, Written{Action: action, Path: agentsFile}), nil
+}
+
+const agentsFile = "AGENTS.md"
+
+type initialFile struct {
+	path            string
+	template        string
+	replace         bool
+	leftToOtherTool bool
+}
+
+func initialFiles(data templateData) []initialFile {
+	replaceOwn := data.Force && !data.Shared
+	return []initialFile{
+		{path: Dir + "/.gitignore", template: "gitignore", replace: replaceOwn},
+		{path: Dir + "/.gitattributes", template: "gitattributes"},
+		{path: ConfigFile, template: "config.json", replace: replaceOwn, leftToOtherTool: data.Shared},
+		{path: ManifestFile, template: "manifest.yml", replace: data.Force},
+		{path: Dir + "/PROJECT.md", template: "PROJECT.md", replace: replaceOwn, leftToOtherTool: data.Shared},
+		{path: Dir + "/STATE.md", template: "STATE.md", replace: replaceOwn, leftToOtherTool: data.Shared},
+	}
 }
 
 // WriteGitHubWorkflow adds a pull-request check to the repository whose root this store is.
 func (s *Store) WriteGitHubWorkflow(setup Setup) (Written, error) {
 	const name = ".github/workflows/zl.yml"
 	if s.Exists(name) && !setup.Force {
-		return Written{"skip existing", name}, nil
+		return Written{Action: "skip existing", Path: name}, nil
 	}
-	return Written{"write", name}, s.Write(name, render("github.yml", templateData{Setup: setup}))
+	if err := s.Write(name, render("github.yml", templateData{Setup: setup})); err != nil {
+		return Written{}, err
+	}
+	return Written{Action: "write", Path: name}, nil
 }
 
 // Prepare makes sure that git knows which files under .planning to ignore and how to merge the rest.
 func (s *Store) Prepare() error {
 	for _, name := range []string{"gitignore", "gitattributes"} {
-		if file := Dir + "/." + name; !s.Exists(file) {
-			if err := s.Write(file, render(name, templateData{Shared: s.Shared()})); err != nil {
-				return err
-			}
+		file := Dir + "/." + name
+		if s.Exists(file) {
+			continue
+		}
+		if err := s.Write(file, render(name, templateData{Shared: s.Shared()})); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -126,43 +147,52 @@ func (s *Store) Prepare() error {
 
 // Shared reports whether GSD also uses .planning. It is known by a config.json that is not zl's, or by its state file.
 func (s *Store) Shared() bool {
-	if data, err := datafile.Read(s.Path(ConfigFile)); err == nil {
-		return !strings.Contains(strings.ToLower(text.Decode(data)), `"document_policy"`)
+	// A file that cannot be read may be the other tool's, and saying so keeps zl from replacing it.
+	config, err := datafile.Read(s.Path(ConfigFile))
+	if !isAbsent(err) {
+		return err != nil || !strings.Contains(strings.ToLower(text.Decode(config)), `"document_policy"`)
 	}
-	state, _ := s.Read(Dir + "/STATE.md")
+	state, err := s.Read(Dir + "/STATE.md")
+	if err != nil && !isAbsent(err) {
+		return true
+	}
 	return s.Exists(Dir+"/ROADMAP.md") || bytes.Contains(state, []byte("gsd_state_version"))
 }
 
-// hide makes a project private that was set up before without --private.
-func (s *Store) hide() error {
+// makePrivate hides the records of a project that was set up before without --private.
+func (s *Store) makePrivate() error {
 	const name = Dir + "/.gitignore"
 	old, err := s.Read(name)
-	rules := render("gitignore", templateData{Setup: Setup{Private: true}, Shared: s.Shared()})
-	if err != nil || strings.Contains(text.Decode(old), string(rules)) {
+	if err != nil {
 		return err
+	}
+	rules := render("gitignore", templateData{Setup: Setup{Private: true}, Shared: s.Shared()})
+	if strings.Contains(text.Decode(old), string(rules)) {
+		return nil
 	}
 	return s.Write(name, bytes.Join([][]byte{old, rules}, []byte("\n")))
 }
 
-func (s *Store) writeAgentsBlock(data templateData) (Written, error) {
-	const name = "AGENTS.md"
-	old, err := s.Read(name)
+func (s *Store) writeAgentsBlock(data templateData) (action string, err error) {
+	old, err := s.Read(agentsFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Written{}, err
+		return "", err
 	}
-	updated := managed.Markdown.Put(old, string(render(name, data)))
+	updated := managed.Markdown.Put(old, string(render(agentsFile, data)))
+	if bytes.Equal(old, updated) {
+		return "skip existing", nil
+	}
+	if bytes.IndexByte(old, 0) >= 0 {
+		return "skip (not UTF-8)", nil
+	}
+	err = s.Write(agentsFile, updated)
 	switch {
-	case bytes.Equal(old, updated):
-		return Written{"skip existing", name}, nil
-	case bytes.IndexByte(old, 0) >= 0:
-		return Written{"skip (not UTF-8)", name}, nil
 	case old == nil:
-		return Written{"write", name}, s.Write(name, updated)
+		return "write", err
+	case fault.Is(err, "outside_project"):
+		return "skip (a link that leaves the project)", nil
 	}
-	if err := s.Write(name, updated); !fault.Is(err, "outside_project") {
-		return Written{"update", name}, err
-	}
-	return Written{"skip (a link that leaves the project)", name}, nil
+	return "update", err
 }
 
 func render(name string, data templateData) []byte {
@@ -177,7 +207,8 @@ func render(name string, data templateData) []byte {
 			return strings.TrimSpace(string(out)), err
 		},
 	}
-	data.Model, data.Embedding = cmp.Or(data.Model, "qwen2.5:7b"), cmp.Or(data.Embedding, "bge-m3")
+	data.Model = cmp.Or(data.Model, "qwen2.5:7b")
+	data.Embedding = cmp.Or(data.Embedding, "bge-m3")
 	var out bytes.Buffer
 	parsed := template.Must(template.New(name).Funcs(functions).ParseFS(templates, "templates/"+name+".tmpl"))
 	if err := parsed.ExecuteTemplate(&out, name+".tmpl", data); err != nil {

@@ -12,7 +12,7 @@ type Policy struct {
 	Strict    bool              `json:"strict"`
 	Checks    map[string]Check  `json:"checks,omitempty"`
 	Tests     Tests             `json:"tests"`
-	Gates     map[string]string `json:"gates,omitempty"` // levels that differ from the default
+	Gates     map[string]string `json:"gates,omitempty"` // the levels that the project has set
 	Consent   Consent           `json:"consent"`
 	Workflow  Autonomy          `json:"workflow"`
 	Documents []string          `json:"documents,omitempty"` // folders beyond the usual ones
@@ -102,13 +102,18 @@ func (c Check) Limit() time.Duration {
 // CheckNames lists the checks in the order in which they run.
 func (p Policy) CheckNames() []string { return slices.Sorted(maps.Keys(p.Checks)) }
 
-// Level returns block, warn or off for a gate.
+// Level returns block, warn or off for a gate's failures. Its risks block only where Gates itself says block.
 func (p Policy) Level(gate string) string {
 	if level, set := p.Gates[gate]; set {
 		return level
 	}
-	if slices.Contains([]string{"graph", "regression", "governed"}, gate) {
+	if onlyWarns(gate) {
 		return "warn"
 	}
 	return "block"
+}
+
+// onlyWarns reports whether a gate finds nothing worse than a risk.
+func onlyWarns(gate string) bool {
+	return slices.Contains([]string{"graph", "regression", "governed"}, gate)
 }

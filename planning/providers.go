@@ -2,13 +2,9 @@ package planning
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"maps"
-	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/zl/zl/internal/base/datafile"
 )
 
 // providerKeys are the document, provider and privacy settings.
@@ -57,33 +53,86 @@ func (k codeMapKeys) provider() string {
 }
 
 func (k providerKeys) policy() Policy {
-	rag := k.GraphRAG
-	p := Policy{
+	return Policy{
 		Strict:    k.DocumentPolicy == "strict" || k.ExecutionBudget.Profile == "full-strict",
 		Documents: asSet(k.SpecContext.SourcePaths),
 		Encoding:  strings.ToLower(k.SpecContext.Encoding),
-		Privacy:   k.Privacy,
-		Providers: Providers{
-			RAGBackend: cmp.Or(k.RAGBackend, "none"), Workspace: cmp.Or(rag.Root, "graphrag-workspace"),
-			APIBase: rag.APIBase, RequiresAPIKey: rag.RequiresAPIKey,
-			Vendors: asSet([]string{rag.LLMProvider, rag.EmbeddingProvider}), Models: asSet([]string{rag.LLMModel, rag.EmbeddingModel}),
-			Commands: map[string]string{
-				"spec_context.index_command": k.SpecContext.IndexCommand, "spec_context.query_command": k.SpecContext.QueryCommand,
-				"graphrag.index_command": rag.IndexCommand, "graphrag.local_query_command": rag.LocalQueryCommand,
-				"code_map.update_command": k.CodeMap.UpdateCommand, "graphify.update_command": k.Graphify.UpdateCommand,
-			},
-		},
+		Privacy:   k.privacy(),
+		Providers: k.providers(),
 	}
-	maps.DeleteFunc(p.Providers.Commands, func(_, command string) bool { return strings.TrimSpace(command) == "" })
-	if rag.Enabled && slices.Contains([]string{"local", "external"}, rag.Mode) {
-		p.Providers.RAGBackend = rag.Mode
+}
+
+func (k providerKeys) privacy() Privacy {
+	privacy := k.Privacy
+	privacy.NetworkPolicy = cmp.Or(privacy.NetworkPolicy, "local_only")
+	if privacy.AllowedHosts == nil {
+		privacy.AllowedHosts = []string{"127.0.0.1", "localhost"}
 	}
-	p.Privacy.NetworkPolicy = cmp.Or(p.Privacy.NetworkPolicy, "local_only")
-	if p.Privacy.AllowedHosts == nil {
-		p.Privacy.AllowedHosts = []string{"127.0.0.1", "localhost"}
+	privacy.AllowedHosts = asSet(privacy.AllowedHosts)
+	privacy.ForbiddenEnvKeys = asSet(privacy.ForbiddenEnvKeys)
+	return privacy
+}
+
+func (k providerKeys) providers() Providers {
+	rag := k.GraphRAG
+	providers := Providers{
+		RAGBackend:     cmp.Or(k.RAGBackend, "none"),
+		Commands:       k.commands(),
+		Workspace:      cmp.Or(rag.Root, "graphrag-workspace"),
+		APIBase:        rag.APIBase,
+		Vendors:        asSet([]string{rag.LLMProvider, rag.EmbeddingProvider}),
+		Models:         asSet([]string{rag.LLMModel, rag.EmbeddingModel}),
+		RequiresAPIKey: rag.RequiresAPIKey,
 	}
-	p.Privacy.AllowedHosts, p.Privacy.ForbiddenEnvKeys = asSet(p.Privacy.AllowedHosts), asSet(p.Privacy.ForbiddenEnvKeys)
-	return p
+	maps.DeleteFunc(providers.Commands, func(_, command string) bool { return strings.TrimSpace(command) == "" })
+	if k.graphRAGDecides() {
+		providers.RAGBackend = rag.Mode
+	}
+	return providers
+}
+
+// graphRAGDecides reports whether graphrag.mode names the backend, in place of rag_backend.
+func (k providerKeys) graphRAGDecides() bool {
+	return k.GraphRAG.Enabled && (k.GraphRAG.Mode == "local" || k.GraphRAG.Mode == "external")
+}
+
+func (k providerKeys) commands() map[string]string {
+	return map[string]string{
+		"spec_context.index_command":   k.SpecContext.IndexCommand,
+		"spec_context.query_command":   k.SpecContext.QueryCommand,
+		"graphrag.index_command":       k.GraphRAG.IndexCommand,
+		"graphrag.local_query_command": k.GraphRAG.LocalQueryCommand,
+		"code_map.update_command":      k.CodeMap.UpdateCommand,
+		"graphify.update_command":      k.Graphify.UpdateCommand,
+	}
+}
+
+// values gives each key's value, or its default, as text that can be compared between the two files.
+func (k providerKeys) values() map[string]string {
+	p := k.policy()
+	values := map[string]string{
+		"rag_backend":                  p.Providers.RAGBackend,
+		"spec_context.source_paths":    strings.Join(p.Documents, "\n"),
+		"spec_context.encoding":        p.Encoding,
+		"code_map.provider":            k.CodeMap.provider(),
+		"graphrag.enabled":             strconv.FormatBool(k.GraphRAG.Enabled),
+		"graphrag.mode":                cmp.Or(k.GraphRAG.Mode, "none"),
+		"graphrag.requires_api_key":    strconv.FormatBool(k.GraphRAG.RequiresAPIKey),
+		"graphrag.root":                p.Providers.Workspace,
+		"graphrag.api_base":            k.GraphRAG.APIBase,
+		"graphrag.llm_provider":        k.GraphRAG.LLMProvider,
+		"graphrag.llm_model":           k.GraphRAG.LLMModel,
+		"graphrag.embedding_provider":  k.GraphRAG.EmbeddingProvider,
+		"graphrag.embedding_model":     k.GraphRAG.EmbeddingModel,
+		"privacy.network_policy":       p.Privacy.NetworkPolicy,
+		"privacy.offline_lock":         strconv.FormatBool(p.Privacy.OfflineLock),
+		"privacy.allow_external_rag":   strconv.FormatBool(p.Privacy.AllowExternalRAG),
+		"privacy.allow_external_tools": strconv.FormatBool(p.Privacy.AllowExternalTools),
+		"privacy.allowed_hosts":        strings.Join(p.Privacy.AllowedHosts, "\n"),
+		"privacy.forbidden_env_keys":   strings.Join(p.Privacy.ForbiddenEnvKeys, "\n"),
+	}
+	maps.Copy(values, k.commands())
+	return values
 }
 
 // Profile is the internal name of the project's mode.
@@ -103,73 +152,4 @@ func (p Policy) DocumentPolicy() string {
 		return "strict"
 	}
 	return "reference"
-}
-
-// SetMode changes the document policy and the RAG backend.
-func (s *Store) SetMode(strict bool, backend string) error {
-	wanted := Policy{Strict: strict, Providers: Providers{RAGBackend: backend}}
-	return s.editProviders(func(settings Settings, edit *editor) {
-		set(edit, wanted.DocumentPolicy(), "document_policy")
-		if backend != settings.Policy.Providers.RAGBackend {
-			set(edit, backend, "rag_backend")
-		}
-		if settings.hasProfile {
-			set(edit, wanted.Profile(), "execution_budget", "profile")
-		}
-	})
-}
-
-// SetLocalRAG makes GraphRAG on this machine the document provider, with these commands.
-func (s *Store) SetLocalRAG(index, query string) error {
-	return s.editProviders(func(_ Settings, edit *editor) {
-		set(edit, "local", "rag_backend")
-		set(edit, "local", "graphrag", "mode")
-		set(edit, index, "spec_context", "index_command")
-		set(edit, query, "spec_context", "query_command")
-	})
-}
-
-// SetOfflineLock turns the offline lock on or off. Turning it on also withdraws
-// every permission to reach outside.
-func (s *Store) SetOfflineLock(on bool) error {
-	return s.editProviders(func(settings Settings, edit *editor) {
-		set(edit, on, "privacy", "offline_lock")
-		privacy := settings.Policy.Privacy
-		if on && privacy.NetworkPolicy != "local_only" {
-			set(edit, "local_only", "privacy", "network_policy")
-		}
-		if on && privacy.AllowExternalRAG {
-			set(edit, false, "privacy", "allow_external_rag")
-		}
-		if on && privacy.AllowExternalTools {
-			set(edit, false, "privacy", "allow_external_tools")
-		}
-	})
-}
-
-type editor struct {
-	name string
-	data []byte
-	err  error
-}
-
-func set[V string | bool](e *editor, value V, keys ...string) {
-	if e.err == nil {
-		e.data, e.err = datafile.Set(e.name, e.data, keys, value)
-	}
-}
-
-func (s *Store) editProviders(change func(Settings, *editor)) error {
-	settings, err := s.Settings()
-	if err != nil {
-		return err
-	}
-	edit := &editor{name: settings.ProviderFile}
-	if edit.data, edit.err = s.Read(edit.name); errors.Is(edit.err, fs.ErrNotExist) {
-		return notInitialised()
-	}
-	if change(settings, edit); edit.err != nil {
-		return edit.err
-	}
-	return s.Write(edit.name, edit.data)
 }

@@ -3,20 +3,14 @@ package planning
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
-	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/agext/levenshtein"
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/zl/zl/internal/base/datafile"
-	"github.com/zl/zl/internal/base/glob"
 )
 
 // Settings is what the manifest and config.json say together.
@@ -37,6 +31,8 @@ type Settings struct {
 	Contradictions []string
 
 	hasProfile bool
+	// graphRAGDecides says that graphrag.mode overrules rag_backend.
+	graphRAGDecides bool
 }
 
 // Design is what the manifest says about user interfaces.
@@ -45,32 +41,14 @@ type Design struct {
 	Taste    string `json:"taste"`
 }
 
-type manifest struct {
-	providerKeys
-	Design  Design `json:"frontend_design"`
-	Project struct {
-		Name string `json:"name"`
-		Mode string `json:"mode"`
-	} `json:"project"`
-	Checks map[string]struct {
-		Check
-		Tests *bool `json:"tests"`
-	} `json:"checks"`
-	Commands map[string]string `json:"commands"`
-	Tests    Tests             `json:"tests"`
-	Gates    map[string]string `json:"gates"`
-	Consent  Consent           `json:"consent"`
-	Workflow autonomyKeys      `json:"workflow"`
-	Licenses Licenses          `json:"licenses"`
-	Trace    struct {
-		IDPattern string `json:"id_pattern"`
-	} `json:"trace"`
-}
-
+// config is .planning/config.json as it was written.
 type config struct {
 	providerKeys
 	Mode     string       `json:"mode"`
 	Workflow autonomyKeys `json:"workflow"`
+
+	// file is nil if config.json is absent or belongs to another tool.
+	file *datafile.File
 }
 
 // Settings reads the working tree's settings.
@@ -80,50 +58,66 @@ func (s *Store) Settings() (Settings, error) {
 
 // ParseSettings reads settings through read, which returns fs.ErrNotExist for an absent file.
 func ParseSettings(read func(name string) ([]byte, error)) (Settings, error) {
-	var m manifest
-	var c config
-	settings := Settings{ProviderFile: ManifestFile}
-	manifestFile, err := parseIfPresent(read, ManifestFile)
-	if manifestFile != nil {
-		settings.HasManifest = true
-		err = manifestFile.Decode("manifest", &m)
-	}
+	m, err := readManifest(read)
 	if err != nil {
 		return Settings{}, err
+	}
+	c, err := readConfig(read)
+	if err != nil {
+		return Settings{}, err
+	}
+	settings := Settings{
+		Name:         m.Project.Name,
+		HasManifest:  m.file != nil,
+		ProviderFile: ManifestFile,
+		NewProject:   m.Project.Mode == "new",
+		Design:       m.Design,
 	}
 	providers := m.providerKeys
-	configFile, err := parseIfPresent(read, ConfigFile)
-	if configFile != nil && err == nil {
-		err = misspeltOwner(configFile)
+	providerFile := m.file
+	if c.file != nil {
+		if err := m.checkNotOverruled(c); err != nil {
+			return Settings{}, err
+		}
+		providers = c.providerKeys
+		providerFile = c.file
+		settings.ProviderFile = ConfigFile
 	}
-	if err == nil && configFile != nil && configFile.Has("document_policy") {
-		err = configFile.Decode("config", &c)
-		providers, settings.ProviderFile = c.providerKeys, ConfigFile
-	}
-	if err != nil {
-		return Settings{}, err
-	}
-	if settings.ProviderFile == ConfigFile && m.DocumentPolicy != "" && m.DocumentPolicy != c.DocumentPolicy {
-		return Settings{}, manifestFile.Invalid([]string{"document_policy"}, "says %s, but %s says %s; keep one", m.DocumentPolicy, ConfigFile, c.DocumentPolicy)
-	}
-	settings.Name, settings.hasProfile = m.Project.Name, providers.ExecutionBudget.Profile != ""
-	settings.MapProvider, settings.Design = cmp.Or(providers.CodeMap.provider(), m.CodeMap.provider()), m.Design
-	settings.NewProject, settings.Policy = m.Project.Mode == "new", providers.policy()
+	settings.hasProfile = providers.ExecutionBudget.Profile != ""
+	settings.graphRAGDecides = providers.graphRAGDecides()
+	settings.MapProvider = cmp.Or(providers.CodeMap.provider(), m.CodeMap.provider())
+	settings.Policy = providers.policy()
 	if _, err := htmlindex.Get(cmp.Or(settings.Policy.Encoding, "utf-8")); err != nil {
-		file := map[string]*datafile.File{ManifestFile: manifestFile, ConfigFile: configFile}[settings.ProviderFile]
-		return Settings{}, file.Invalid([]string{"spec_context", "encoding"}, "is no known encoding; use one such as shift_jis, euc-jp, gb18030 or windows-1252")
+		return Settings{}, providerFile.Invalid([]string{"spec_context", "encoding"},
+			"is no known encoding; use one such as shift_jis, euc-jp, gb18030 or windows-1252")
 	}
-	settings.Policy.Workflow, settings.Contradictions = autonomy(m.Workflow, c)
-	if err := m.apply(&settings.Policy, manifestFile); err != nil {
+	settings.Policy.Workflow = autonomy(m.Workflow, c)
+	settings.Contradictions = contradictions(m.Workflow, c)
+	if err := m.apply(&settings.Policy); err != nil {
 		return Settings{}, err
 	}
 	return settings, nil
 }
 
-// misspeltOwner keeps a slip in document_policy from passing zl's config.json off as another tool's.
-func misspeltOwner(config *datafile.File) error {
+func readConfig(read func(string) ([]byte, error)) (config, error) {
+	file, err := parseIfPresent(read, ConfigFile)
+	if err != nil || file == nil {
+		return config{}, err
+	}
+	if !file.Has("document_policy") {
+		return config{}, checkNotMisspelt(file)
+	}
+	c := config{file: file}
+	if err := file.Decode("config", &c); err != nil {
+		return config{}, err
+	}
+	return c, nil
+}
+
+// checkNotMisspelt keeps a slip in document_policy from passing zl's config.json off as another tool's.
+func checkNotMisspelt(config *datafile.File) error {
 	for _, key := range config.Keys() {
-		if !config.Has("document_policy") && levenshtein.Distance(strings.ToLower(key), "document_policy", nil) <= 2 {
+		if levenshtein.Distance(strings.ToLower(key), "document_policy", nil) <= 2 {
 			return config.Invalid([]string{key}, "should be document_policy, with the value reference or strict")
 		}
 	}
@@ -141,87 +135,8 @@ func parseIfPresent(read func(string) ([]byte, error), name string) (*datafile.F
 	return datafile.Parse(name, data)
 }
 
-func (m manifest) apply(p *Policy, file *datafile.File) error {
-	p.Tests = Tests{m.Tests.Files, m.Tests.Harness, asSet(m.Tests.KnownFailing)}
-	p.Consent.Minimum = cmp.Or(m.Consent.Minimum, "asserted")
-	p.Licenses.Allow, p.IDPattern = asSet(m.Licenses.Allow), m.Trace.IDPattern
-	if _, err := regexp.Compile(p.IDPattern); err != nil {
-		return file.Invalid([]string{"trace", "id_pattern"}, "%v", err)
-	}
-	maps.DeleteFunc(m.Gates, func(gate, level string) bool { return level == Policy{}.Level(gate) })
-	p.Gates, p.Checks = m.Gates, map[string]Check{}
-	for _, name := range []string{"build", "test", "lint", "typecheck"} {
-		if run := strings.TrimSpace(m.Commands[name]); run != "" {
-			p.Checks[name] = NewCheck(name, run)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(m.Checks)) {
-		written := m.Checks[name]
-		check := NewCheck(name, strings.TrimSpace(written.Run))
-		check.Select, check.Setup, check.Report = strings.TrimSpace(written.Select), strings.TrimSpace(written.Setup), written.Report
-		check.Tests = *cmp.Or(written.Tests, &check.Tests)
-		if written.Paths != nil {
-			check.Paths = written.Paths
-		}
-		limit, err := time.ParseDuration(cmp.Or(written.Timeout, check.Timeout))
-		if err != nil || limit <= 0 {
-			return file.Invalid([]string{"checks", name, "timeout"}, "must be a duration above zero, such as 10m")
-		}
-		check.Timeout = limit.String()
-		if check.Report.Path != "" && !glob.Valid(check.Report.Path) {
-			return file.Invalid([]string{"checks", name, "report", "path"}, "is not a valid pattern inside the project")
-		}
-		if err := validPatterns(file, check.Paths, "checks", name, "paths"); err != nil {
-			return err
-		}
-		p.Checks[name] = check
-	}
-	return cmp.Or(validPatterns(file, p.Tests.Files, "tests", "files"), validPatterns(file, p.Tests.Harness, "tests", "harness"))
-}
-
-func validPatterns(file *datafile.File, patterns []string, keys ...string) error {
-	for i, pattern := range patterns {
-		if !glob.Valid(pattern) {
-			return file.Invalid(append(keys, strconv.Itoa(i)), "%q is not a valid pattern inside the project", pattern)
-		}
-	}
-	return nil
-}
-
+// asSet sorts items, and leaves out empty and repeated ones.
 func asSet(items []string) []string {
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(items))), func(item string) bool { return item == "" })
-}
-
-type autonomyKeys struct {
-	Mode                      string `json:"mode"`
-	DefaultMode               string `json:"default_mode"`
-	AutoAdvance               *bool  `json:"auto_advance"`
-	SmallChangeLines          *int   `json:"small_change_lines"`
-	RequireExplicitUserIntent *bool  `json:"require_explicit_user_intent"`
-	AllowGoalAuthorization    *bool  `json:"allow_goal_authorization"`
-}
-
-// autonomy joins the two files' workflow keys. config.json wins, and a disagreement is reported.
-func autonomy(m autonomyKeys, c config) (Autonomy, []string) {
-	synonyms := map[string]string{"bounded": "bounded_autonomous", "automatic": "autonomous", "fully_autonomous": "autonomous"}
-	configMode := cmp.Or(c.Workflow.DefaultMode, c.Mode)
-	configMode, manifestMode := cmp.Or(synonyms[configMode], configMode), cmp.Or(synonyms[m.Mode], m.Mode)
-	a := Autonomy{
-		Mode:                      cmp.Or(configMode, manifestMode, "interactive"),
-		AutoAdvance:               *cmp.Or(c.Workflow.AutoAdvance, m.AutoAdvance, new(false)),
-		SmallChangeLines:          *cmp.Or(m.SmallChangeLines, new(50)),
-		RequireExplicitUserIntent: *cmp.Or(c.Workflow.RequireExplicitUserIntent, m.RequireExplicitUserIntent, new(true)),
-		AllowGoalAuthorization:    *cmp.Or(c.Workflow.AllowGoalAuthorization, m.AllowGoalAuthorization, new(true)),
-	}
-	var contradictions []string
-	if manifestMode != "" && manifestMode != a.Mode {
-		contradictions = append(contradictions, fmt.Sprintf("the mode is %s in config.json and %s in the manifest", a.Mode, manifestMode))
-	}
-	if m.AutoAdvance != nil && *m.AutoAdvance != a.AutoAdvance {
-		contradictions = append(contradictions, "auto_advance differs between config.json and the manifest")
-	}
-	if a.Mode == "interactive" && a.AutoAdvance {
-		contradictions = append(contradictions, "auto_advance is on in interactive mode")
-	}
-	return a, contradictions
+	set := slices.Compact(slices.Sorted(slices.Values(items)))
+	return slices.DeleteFunc(set, func(item string) bool { return item == "" })
 }

@@ -3,6 +3,7 @@ package policy
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -23,16 +24,30 @@ const SignersFile = planning.Dir + "/policies/allowed_signers"
 const lockVersion = 1
 
 // ReadSigners returns the lines of the allowed signers file, without comments.
+// A file that cannot be read gives none, so a caller that decides anything uses LoadSigners.
 func ReadSigners(read func(name string) ([]byte, error)) []string {
-	data, _ := read(SignersFile) // without the file, nobody can sign
-	var lines []string
+	signers, _ := LoadSigners(read)
+	return signers
+}
+
+// LoadSigners returns the lines of the allowed signers file, without comments. Without the file, nobody can sign.
+func LoadSigners(read func(name string) ([]byte, error)) ([]string, error) {
+	data, err := read(SignersFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the allowed signers: %w", err)
+	}
+	var signers []string
 	for line := range strings.Lines(text.Decode(data)) {
-		if line = strings.Join(strings.Fields(line), " "); line != "" && line[0] != '#' {
-			lines = append(lines, line)
+		signer := strings.Join(strings.Fields(line), " ")
+		if signer != "" && !strings.HasPrefix(signer, "#") {
+			signers = append(signers, signer)
 		}
 	}
-	slices.Sort(lines)
-	return slices.Compact(lines)
+	slices.Sort(signers)
+	return slices.Compact(signers), nil
 }
 
 // Statement is what the user signs to agree to the locked policy.
@@ -48,9 +63,14 @@ type Lock struct {
 	Signature string `json:"signature,omitempty"`
 }
 
-// NewLock pins a snapshot.
+// NewLock pins a snapshot. The lock's hash covers all of it, also the levels that Snapshot.Hash leaves out.
 func NewLock(snapshot Snapshot, now time.Time) Lock {
-	return Lock{Version: lockVersion, GeneratedAt: now.UTC().Truncate(time.Millisecond), SnapshotHash: snapshot.Hash(), Snapshot: snapshot}
+	return Lock{
+		Version:      lockVersion,
+		GeneratedAt:  now.UTC().Truncate(time.Millisecond),
+		SnapshotHash: snapshot.wholeHash(),
+		Snapshot:     snapshot,
+	}
 }
 
 // ReadLock returns the project's lock, or nil if it has none.
@@ -76,7 +96,7 @@ func ReadLock(read func(name string) ([]byte, error)) (*Lock, error) {
 		return nil, file.Invalid(nil, "this lock is Zhulong's").Then("zl migrate")
 	case lock.Version < lockVersion || err != nil:
 		return nil, file.Invalid(nil, "this is not a lock that zl wrote").Then(relock)
-	case lock.Snapshot.Hash() != lock.SnapshotHash:
+	case lock.Snapshot.wholeHash() != lock.SnapshotHash:
 		return nil, file.Invalid([]string{"snapshotHash"}, "does not match the snapshot; the lock was edited").Then(relock)
 	}
 	return &lock, nil
@@ -92,7 +112,7 @@ type Baseline struct {
 func (b Baseline) Drift(present Baseline) []Difference {
 	drift := Drift(b.Settings, present.Settings)
 	if b.Lock != nil && present.Lock == nil {
-		drift = append(drift, Difference{Path: "lock", Before: `"` + b.Lock.Hash()[:12] + `"`, Loosens: true})
+		drift = append(drift, Difference{Path: "lock", Before: `"` + b.Lock.wholeHash()[:12] + `"`, Loosens: true})
 	}
 	seen := map[string]bool{}
 	for _, d := range drift {
@@ -104,7 +124,8 @@ func (b Baseline) Drift(present Baseline) []Difference {
 		}
 		for _, d := range Drift(*lock, present.Settings) {
 			if !seen[d.Path] {
-				seen[d.Path], d.Path = true, "locked "+d.Path
+				seen[d.Path] = true
+				d.Path = "locked " + d.Path
 				drift = append(drift, d)
 			}
 		}

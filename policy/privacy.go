@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/zl/zl/internal/base/datafile"
 	"github.com/zl/zl/internal/base/secret"
@@ -140,7 +141,10 @@ func visit(value any, keys []string, found func(keys []string, value string)) {
 
 // workspace reads GraphRAG's own settings, in the layout of version 2 or 3.
 func (a *auditor) workspace(dir string) error {
-	variables := a.dotenv(path.Join(dir, ".env"))
+	variables, err := a.dotenv(path.Join(dir, ".env"))
+	if err != nil {
+		return err
+	}
 	for _, name := range []string{"settings.yaml", "settings.yml", "settings.json"} {
 		file, err := a.parse(path.Join(dir, name))
 		if err != nil {
@@ -189,8 +193,12 @@ func (a *auditor) setting(key, value string) []string {
 }
 
 // dotenv flags the keys in a .env file, and returns what expands its variables.
-func (a *auditor) dotenv(name string) *strings.Replacer {
-	data, _ := a.read(name) // it is optional
+func (a *auditor) dotenv(name string) (*strings.Replacer, error) {
+	data, err := a.read(name)
+	// A folder of this name is a Python environment.
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.EISDIR) {
+		return nil, err
+	}
 	var pairs []string
 	for i, line := range strings.Split(text.Decode(data), "\n") {
 		key, value, assigns := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
@@ -203,7 +211,7 @@ func (a *auditor) dotenv(name string) *strings.Replacer {
 			a.leaks = append(a.leaks, Leak{name, i + 1, key + " holds an outside provider's key"})
 		}
 	}
-	return strings.NewReplacer(pairs...)
+	return strings.NewReplacer(pairs...), nil
 }
 
 func (a *auditor) outsideKey(name string) bool {

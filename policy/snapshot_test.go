@@ -28,8 +28,12 @@ func snapshotOf(t rapid.TB, manifest string) Snapshot {
 
 var sections = []string{
 	"checks:\n  test: {run: 'go test ./... # all', paths: ['src/**'], timeout: 90s}\n  lint: {run: true}\n",
-	"tests: {known_failing: [A, B], files: ['e2e/**']}\n", "gates: {regression: block, docs: off}\n", "consent: {minimum: quoted}\n",
-	"workflow: {mode: autonomous, auto_advance: true, small_change_lines: 10}\n", "document_policy: strict\n", "privacy: {allowed_hosts: [a, b]}\n",
+	"tests: {known_failing: [A, B], files: ['e2e/**']}\n",
+	"gates: {regression: block, docs: off}\n",
+	"consent: {minimum: quoted}\n",
+	"workflow: {mode: autonomous, auto_advance: true, small_change_lines: 10}\n",
+	"document_policy: strict\n",
+	"privacy: {allowed_hosts: [a, b]}\n",
 }
 
 func TestReformattingNeverChangesTheHash(t *testing.T) {
@@ -58,16 +62,34 @@ func TestReformattingNeverChangesTheHash(t *testing.T) {
 }
 
 func TestWhatLoosens(t *testing.T) {
-	for _, pair := range [][2]string{
-		{"checks: {a: {run: x}}", ""}, {"checks: {a: {run: x}}", "checks: {a: {run: x, paths: [src]}}"}, {"checks: {a: {run: x}}", "checks: {a: {run: x, tests: false}}"},
-		{"", "gates: {tests: warn}"}, {"gates: {regression: block}", ""}, {"document_policy: strict", ""}, {"consent: {minimum: signed}", ""},
-		{"", "tests: {known_failing: [A]}"}, {"", "tests: {files: ['!tests/**']}"}, {"tests: {harness: [run.sh]}", ""},
-		{"", "workflow: {mode: autonomous}"}, {"", "workflow: {small_change_lines: 51}"}, {"", "privacy: {allow_external_rag: true}"}, {"privacy: {offline_lock: true}", ""},
-	} {
-		strict, loose := snapshotOf(t, pair[0]), snapshotOf(t, pair[1])
-		loosens := func(d Difference) bool { return d.Loosens }
-		if !slices.ContainsFunc(Drift(strict, loose), loosens) || slices.ContainsFunc(Diff(loose, strict), loosens) {
-			t.Errorf("%q to %q: %v, and back: %v", pair[0], pair[1], Diff(strict, loose), Diff(loose, strict))
+	const check = "checks: {a: {run: x}}"
+	tests := []struct{ strict, loose string }{
+		{strict: check},
+		{strict: check, loose: "checks: {a: {run: x, paths: [src]}}"},
+		{strict: check, loose: "checks: {a: {run: x, tests: false}}"},
+		{strict: "gates: {regression: block}"},
+		{strict: "gates: {tests: block}"},
+		{strict: "gates: {docs: block}", loose: "gates: {docs: warn}"},
+		{strict: "document_policy: strict"},
+		{strict: "consent: {minimum: signed}"},
+		{strict: "tests: {harness: [run.sh]}"},
+		{strict: "privacy: {offline_lock: true}"},
+		{loose: "gates: {tests: warn}"},
+		{loose: "tests: {known_failing: [A]}"},
+		{loose: "tests: {files: ['!tests/**']}"},
+		{loose: "workflow: {mode: autonomous}"},
+		{loose: "workflow: {small_change_lines: 51}"},
+		{loose: "privacy: {allow_external_rag: true}"},
+	}
+	loosens := func(d Difference) bool { return d.Loosens }
+	for _, test := range tests {
+		strict := snapshotOf(t, test.strict)
+		loose := snapshotOf(t, test.loose)
+		if !slices.ContainsFunc(Drift(strict, loose), loosens) {
+			t.Errorf("%q to %q does not loosen: %v", test.strict, test.loose, Diff(strict, loose))
+		}
+		if slices.ContainsFunc(Diff(loose, strict), loosens) {
+			t.Errorf("%q to %q loosens: %v", test.loose, test.strict, Diff(loose, strict))
 		}
 	}
 }

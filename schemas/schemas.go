@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -69,18 +68,20 @@ func compile(name string) (*jsonschema.Schema, error) {
 }
 
 func validate(schema *jsonschema.Schema, value any) []Problem {
-	var problems []Problem
-	var collect func(*jsonschema.ValidationError)
-	collect = func(e *jsonschema.ValidationError) {
-		for _, cause := range e.Causes {
-			collect(cause)
-		}
-		if len(e.Causes) == 0 {
-			problems = append(problems, explain(schema, e)...)
-		}
+	invalid, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(value))
+	if !ok {
+		return nil
 	}
-	if invalid, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(value)); ok {
-		collect(invalid)
+	return innermostProblems(schema, invalid)
+}
+
+func innermostProblems(schema *jsonschema.Schema, invalid *jsonschema.ValidationError) []Problem {
+	if len(invalid.Causes) == 0 {
+		return explain(schema, invalid)
+	}
+	var problems []Problem
+	for _, cause := range invalid.Causes {
+		problems = append(problems, innermostProblems(schema, cause)...)
 	}
 	return problems
 }
@@ -99,17 +100,18 @@ func explain(schema *jsonschema.Schema, e *jsonschema.ValidationError) []Problem
 			if schema != nil {
 				what += "; " + text.Choices(key, slices.Sorted(maps.Keys(schema.Properties)))
 			}
-			problems = append(problems, Problem{append(slices.Clone(e.InstanceLocation), key), what})
+			problems = append(problems, Problem{Path: append(slices.Clone(e.InstanceLocation), key), Message: what})
 		}
 		return problems
 	case *kind.Enum:
-		what = fmt.Sprintf("unknown value %q; %s", fmt.Sprint(problem.Got), text.Choices(fmt.Sprint(problem.Got), words(problem.Want)))
+		got := fmt.Sprint(problem.Got)
+		what = fmt.Sprintf("unknown value %q; %s", got, text.Choices(got, words(problem.Want)))
 	case *kind.Pattern:
 		if schema != nil && schema.Title != "" {
 			what = fmt.Sprintf("%q is not %s", problem.Got, schema.Title)
 		}
 	}
-	return []Problem{{e.InstanceLocation, what}}
+	return []Problem{{Path: e.InstanceLocation, Message: what}}
 }
 
 func words(values []any) []string {
@@ -128,7 +130,8 @@ func resolve(schema *jsonschema.Schema) *jsonschema.Schema {
 }
 
 func child(schema *jsonschema.Schema, key string) *jsonschema.Schema {
-	if schema = resolve(schema); schema == nil {
+	schema = resolve(schema)
+	if schema == nil {
 		return nil
 	}
 	if property, found := schema.Properties[key]; found {
@@ -138,61 +141,4 @@ func child(schema *jsonschema.Schema, key string) *jsonschema.Schema {
 		return others
 	}
 	return schema.Items2020
-}
-
-func respell(schema *jsonschema.Schema, value any) any {
-	if schema = resolve(schema); schema == nil {
-		return value
-	}
-	switch value := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			item, proper := value[key], sameWord(key, slices.Collect(maps.Keys(schema.Properties)))
-			if _, taken := value[proper]; !taken {
-				delete(value, key)
-				key = proper
-			}
-			value[key] = respell(child(schema, key), item)
-		}
-	case []any:
-		for i := range value {
-			value[i] = respell(schema.Items2020, value[i])
-		}
-	case string:
-		return respellScalar(schema, value)
-	}
-	return value
-}
-
-func respellScalar(schema *jsonschema.Schema, value string) any {
-	if schema.Enum != nil {
-		return sameWord(value, words(schema.Enum.Values))
-	}
-	if schema.Types == nil {
-		return value
-	}
-	switch types := schema.Types.ToStrings(); {
-	case slices.Contains(types, "string"):
-	case slices.Contains(types, "array"):
-		return []any{respell(schema.Items2020, value)}
-	case slices.Contains(types, "integer"):
-		if n, err := strconv.Atoi(strings.TrimSuffix(value, ".0")); err == nil {
-			return n
-		}
-	case slices.Contains(types, "boolean"):
-		if i := slices.Index([]string{"true", "yes", "on", "false", "no", "off"}, strings.ToLower(value)); i >= 0 {
-			return i < 3
-		}
-	}
-	return value
-}
-
-// sameWord returns the known word that differs from word only in letter case or
-// in hyphens for underscores, or else word itself.
-func sameWord(word string, known []string) string {
-	fold := func(s string) string { return strings.ToLower(strings.ReplaceAll(s, "-", "_")) }
-	if i := slices.IndexFunc(known, func(k string) bool { return fold(k) == fold(word) }); i >= 0 && !slices.Contains(known, word) {
-		return known[i]
-	}
-	return word
 }

@@ -72,7 +72,11 @@ func (p *Project) BaselineAt(ctx context.Context, commit string) (baseline polic
 
 func newBaseline(settings planning.Policy, rules []policy.RuleFile, read func(string) ([]byte, error)) (policy.Baseline, error) {
 	baseline := policy.Baseline{Settings: policy.NewSnapshot(settings, rules)}
-	baseline.Settings.Signers = policy.ReadSigners(read)
+	signers, err := policy.LoadSigners(read)
+	if err != nil {
+		return policy.Baseline{}, err
+	}
+	baseline.Settings.Signers = signers
 	lock, err := policy.ReadLock(read)
 	if err != nil {
 		return policy.Baseline{}, err
