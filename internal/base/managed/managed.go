@@ -1,34 +1,38 @@
 // Package managed keeps one block of zl's text inside a file that belongs to
-// someone else, and leaves every other byte alone.
+// someone else, and leaves every other byte alone. It also seals a file that
+// is all zl's, so that an edit to it can be noticed.
 package managed
 
-import (
-	"strings"
-
-	"github.com/zl/zl/internal/text"
-)
+import "strings"
 
 // Block is a pair of marker lines.
 type Block struct{ Begin, End string }
 
 // The markers for Markdown files, and for files whose comments start with #.
 var (
-	Markdown = Block{"<!-- zl:begin (managed by zl; edit outside this block) -->", "<!-- zl:end -->"}
-	Hash     = Block{"# zl:begin (managed by zl; edit outside this block)", "# zl:end"}
+	Markdown = Block{Begin: "<!-- zl:begin (managed by zl; edit outside this block) -->", End: "<!-- zl:end -->"}
+	Hash     = Block{Begin: "# zl:begin (managed by zl; edit outside this block)", End: "# zl:end"}
 )
 
 // span returns the block's place, including the line break that ends it.
 func (b Block) span(content string) (start, end int, found bool) {
 	first := strings.Index(content, b.Begin)
-	if end = first + strings.Index(content[max(first, 0):], b.End); first < 0 || end < first {
+	if first < 0 {
 		return 0, 0, false
 	}
-	start = strings.LastIndex(content[:end], b.Begin)
-	rest := content[end+len(b.End):]
-	return start, len(content) - len(strings.TrimPrefix(strings.TrimPrefix(rest, "\r"), "\n")), true
+	inside, rest, closed := strings.Cut(content[first:], b.End)
+	if !closed {
+		return 0, 0, false
+	}
+	// A marker that was never closed belongs to the file's owner, so the block starts at the last one.
+	start = first + strings.LastIndex(inside, b.Begin)
+	rest = strings.TrimPrefix(rest, "\r")
+	rest = strings.TrimPrefix(rest, "\n")
+	return start, len(content) - len(rest), true
 }
 
-func newline(content string) string {
+// lineEnding takes a final CR as CRLF, which is what a line break added after it would make of it.
+func lineEnding(content string) string {
 	if strings.Contains(content+"\n", "\r\n") {
 		return "\r\n"
 	}
@@ -43,7 +47,8 @@ func (b Block) In(file []byte) bool {
 
 // Put sets the block's body, adding the block at the end if it is not there.
 func (b Block) Put(file []byte, body string) []byte {
-	content, eol := string(file), newline(string(file))
+	content := string(file)
+	eol := lineEnding(content)
 	block := strings.ReplaceAll(b.Begin+"\n"+strings.TrimSuffix(body, "\n")+"\n"+b.End+"\n", "\n", eol)
 	if start, end, found := b.span(content); found {
 		return []byte(content[:start] + block + content[end:])
@@ -62,7 +67,8 @@ func (b Block) Remove(file []byte) []byte {
 	if !found {
 		return file
 	}
-	before, eol := content[:start], newline(content)
+	before := content[:start]
+	eol := lineEnding(content)
 	if end == len(content) || strings.HasSuffix(before, eol+eol) {
 		before = strings.TrimSuffix(before, eol)
 	}
@@ -73,17 +79,4 @@ func (b Block) Remove(file []byte) []byte {
 // telling whether anything but the block has changed.
 func (b Block) Outside(file []byte) string {
 	return strings.TrimSpace(strings.ReplaceAll(string(b.Remove(file)), "\r\n", "\n"))
-}
-
-const sealStart = "<!-- zl rewrites this file until you edit it: "
-
-// Seal ends a Markdown file that is all zl's with a digest of what it says.
-func Seal(body string) string {
-	return body + "\n" + sealStart + text.Digest(text.Essence(body))[:12] + " -->\n"
-}
-
-// Sealed reports whether a file still says what it said when it was sealed.
-func Sealed(content string) bool {
-	body, _, found := strings.Cut(content, sealStart)
-	return found && text.Essence(Seal(body)) == text.Essence(content)
 }
