@@ -3,7 +3,6 @@
 package main
 
 import (
-	"os"
 	"strconv"
 	"strings"
 	"syscall"
@@ -22,12 +21,6 @@ fi
 mv ../starting ../pids
 wait
 `
-
-func hasEnded(pid int) bool {
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat") // only Linux has it
-	isZombie := strings.Contains(string(stat), ") Z ")
-	return isZombie || syscall.Kill(pid, 0) != nil
-}
 
 func TestACheckEndsWhenZlIsKilled(t *testing.T) {
 	tests := []struct {
