@@ -1,11 +1,12 @@
 // Package gates turns facts into a verdict. It reads no file, starts no process
 // and asks no clock, so every caller that gathers the same facts gets the same verdict.
+//
+// Begin with [Evaluate], which judges a workflow or a bare change, and [Review], which judges a branch.
 package gates
 
 import (
 	"time"
 
-	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/taskplan"
 	"github.com/zl/zl/planning"
@@ -19,6 +20,8 @@ type Facts struct {
 	// Workflow is nil when a bare change is judged. Intent is then its only intent.
 	Workflow *workflow.State
 	Intent   string
+	// Inactive says that the workflow is unfinished, and is not the one that commands act on.
+	Inactive bool
 	// At is the moment at which a grant must be live: now, or when the workflow completed.
 	At time.Time
 	// Policy is the one in force, with Strict also set by a flag.
@@ -89,27 +92,6 @@ type Violation struct {
 	Line   int
 }
 
-// Check is what is known of one declared check.
-type Check struct {
-	Name string
-	Due  bool
-	// Runs holds its runs on the present content, oldest first.
-	Runs []evidence.Run
-	// RanBefore says that it has run on other content.
-	RanBefore bool
-	// HasTests says that it runs tests, and TouchesTests that the change may have altered them.
-	HasTests, TouchesTests bool
-	Replays                map[evidence.ReplayKind]evidence.Replay
-}
-
-// Latest returns the run that decides.
-func (c Check) Latest() (run evidence.Run, found bool) {
-	if len(c.Runs) == 0 {
-		return run, false
-	}
-	return c.Runs[len(c.Runs)-1], true
-}
-
 // Effect returns what the judged work may change.
 func (f *Facts) Effect() workflow.Effect {
 	if f.Workflow == nil {
@@ -117,5 +99,3 @@ func (f *Facts) Effect() workflow.Effect {
 	}
 	return f.Workflow.Effect()
 }
-
-func (f *Facts) minimum() workflow.Strength { return workflow.Strength(f.Policy.Consent.Minimum) }

@@ -1,0 +1,18 @@
+package gates
+
+func evidenceGate() definition {
+	return definition{
+		id:      "evidence",
+		purpose: "The workflow has an evidence record.",
+		rule:    judgeEvidence,
+		level:   blocks,
+		urgency: urgencyEvidence,
+	}
+}
+
+func judgeEvidence(f *Facts) outcome {
+	if !f.HasEvidence {
+		return found(failed, "this workflow has no evidence record").then("zl check")
+	}
+	return found(passed, "%s", f.Workflow.EvidenceFile())
+}

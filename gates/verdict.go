@@ -1,0 +1,120 @@
+package gates
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// State is what a gate says.
+type State string
+
+// The states of a gate.
+const (
+	Pass  State = "PASS"
+	Fail  State = "FAIL"
+	Risk  State = "WAIVED_WITH_RISK"
+	Stale State = "STALE_NEEDS_REFRESH"
+)
+
+// Finding is one thing that a gate objects to or remarks on.
+type Finding struct {
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+	Diff    string `json:"diff,omitempty"`
+	// Key names the finding in a waiver. It is empty for a remark.
+	Key    string `json:"key,omitempty"`
+	Waived bool   `json:"waived,omitempty"`
+}
+
+// Place is the finding's file, with its line if it has one.
+func (f Finding) Place() string {
+	if f.Line > 0 {
+		return fmt.Sprintf("%s:%d", f.Path, f.Line)
+	}
+	return f.Path
+}
+
+// Gate is one gate's verdict.
+type Gate struct {
+	ID       string `json:"id"`
+	State    State  `json:"state"`
+	Blocking bool   `json:"blocking"`
+	Detail   string `json:"detail"`
+	// Next is the step that would clear the gate, written for an agent.
+	Next     string    `json:"next"`
+	Findings []Finding `json:"findings"`
+	// NeedsUser says that only the user can clear the gate.
+	NeedsUser bool `json:"needsUser,omitempty"`
+	// Deferred says that a grant put the gate's findings off until the user is back.
+	Deferred bool `json:"deferred,omitempty"`
+
+	step step
+}
+
+// Open returns the findings that a waiver could cover and none does.
+func (g Gate) Open() []Finding {
+	return slices.DeleteFunc(slices.Clone(g.Findings), func(f Finding) bool { return f.Key == "" || f.Waived })
+}
+
+// NextForUser is Next as the user should read it.
+func (g Gate) NextForUser() string { return cmp.Or(g.step.forUser(), g.Next) }
+
+// NextWithoutConsent is the part of Next that an agent can do by itself.
+func (g Gate) NextWithoutConsent() string { return cmp.Or(g.step.withoutConsent().forAgent(), g.Next) }
+
+// OffersWaiver reports whether Next names a waiver as a way to clear the gate.
+func (g Gate) OffersWaiver() bool { return g.step.consent.kind == waiving }
+
+func (g Gate) withStep(next step) Gate {
+	g.step = next
+	g.Next = next.forAgent()
+	return g
+}
+
+// Verdict is the gates in order.
+type Verdict []Gate
+
+// Blocking returns the gates that block, leaving out the named ones.
+func (v Verdict) Blocking(except ...string) Verdict {
+	return slices.DeleteFunc(slices.Clone(v), func(g Gate) bool { return !g.Blocking || slices.Contains(except, g.ID) })
+}
+
+// Eligible reports whether nothing blocks.
+func (v Verdict) Eligible() bool { return len(v.Blocking()) == 0 }
+
+// Gate returns one gate, or the zero Gate if it was not judged.
+func (v Verdict) Gate(id string) Gate {
+	i := slices.IndexFunc(v, func(g Gate) bool { return g.ID == id })
+	if i < 0 {
+		return Gate{}
+	}
+	return v[i]
+}
+
+// Next returns the blocking gate to turn to first.
+func (v Verdict) Next() (Gate, bool) {
+	blocking := v.Pressing()
+	if len(blocking) == 0 {
+		return Gate{}, false
+	}
+	return blocking[0], true
+}
+
+// Pressing returns the blocking gates in the order in which to turn to them: a
+// damaged record before anything, work before its proof, and acceptance last.
+func (v Verdict) Pressing() Verdict {
+	urgencyOf := func(g Gate) urgency {
+		d, _ := lookUp(g.ID) // a gate of the caller's own has the usual urgency
+		return d.urgency
+	}
+	blocking := v.Blocking()
+	slices.SortStableFunc(blocking, func(a, b Gate) int { return cmp.Compare(urgencyOf(a), urgencyOf(b)) })
+	return blocking
+}
+
+// FallsShort reports whether a workflow's record blocks a range.
+func (v Verdict) FallsShort() bool {
+	return slices.ContainsFunc(table(), func(d definition) bool { return d.taintsRange && v.Gate(d.id).Blocking })
+}
