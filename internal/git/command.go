@@ -51,10 +51,6 @@ type command struct {
 	asConfigured bool
 	// longOutput says that the output may list every file.
 	longOutput bool
-	// search says that exit code 1 means no more than that nothing was found.
-	search bool
-	// warned, if not nil, is set to whether git wrote to its standard error.
-	warned *bool
 }
 
 func (r *Repo) run(ctx context.Context, args ...string) (string, error) {
@@ -91,17 +87,10 @@ func (c command) runTo(ctx context.Context, stdout io.Writer, args ...string) er
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if c.warned != nil {
-		*c.warned = stderr.Len() > 0
+	if _, exited := errors.AsType[*exec.ExitError](err); exited {
+		return fault.Environment("git_failed", "git failed: %s", bytes.TrimSpace(stderr.Bytes())).Then("git status")
 	}
-	exit, exited := errors.AsType[*exec.ExitError](err)
-	switch {
-	case !exited:
-		return err
-	case c.search && exit.ExitCode() == 1:
-		return nil
-	}
-	return fault.Environment("git_failed", "git failed: %s", bytes.TrimSpace(stderr.Bytes())).Then("git status")
+	return err
 }
 
 // stream returns git's output as it comes. A failure is the error of the last read, and closing early ends git.

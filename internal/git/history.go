@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -38,36 +39,30 @@ func (r *Repo) Branches(ctx context.Context) ([]string, error) {
 // so it is left out of the commits.
 func (r *Repo) DefaultBranch(ctx context.Context) (name string, tips []string) {
 	out, _ := r.run(ctx, "for-each-ref", "--format=%(refname) %(objectname) %(symref:lstrip=3)", "refs/heads", "refs/remotes")
-	tipsOf := map[string][]string{}
-	var remoteDefaults []string
+	byName := map[string][]string{}
+	var candidates []string
 	for line := range strings.Lines(out) {
 		fields := strings.Fields(line)
 		if len(fields) == 3 { // refs/remotes/<remote>/HEAD
-			remoteDefaults = append(remoteDefaults, fields[2])
+			candidates = append(candidates, fields[2])
 			continue
 		}
-		branch, local := branchOf(fields[0])
-		known := tipsOf[branch]
-		if !local || branch != r.Branch {
-			known = append(known, fields[1])
+		branch, local := strings.CutPrefix(fields[0], "refs/heads/")
+		if !local {
+			_, branch, _ = strings.Cut(strings.TrimPrefix(fields[0], "refs/remotes/"), "/")
 		}
-		tipsOf[branch] = known
+		if local && branch == r.Branch {
+			byName[branch] = slices.Grow(byName[branch], 1)
+		} else {
+			byName[branch] = append(byName[branch], fields[1])
+		}
 	}
-	for _, name := range append(remoteDefaults, "main", "master", "trunk", "develop") {
-		if tips, found := tipsOf[name]; found {
+	for _, name := range append(candidates, "main", "master", "trunk", "develop") {
+		if tips, found := byName[name]; found {
 			return name, tips
 		}
 	}
 	return "", nil
-}
-
-// branchOf returns the branch that a local or remote ref stands for.
-func branchOf(ref string) (branch string, local bool) {
-	if branch, ok := strings.CutPrefix(ref, "refs/heads/"); ok {
-		return branch, true
-	}
-	_, branch, _ = strings.Cut(strings.TrimPrefix(ref, "refs/remotes/"), "/")
-	return branch, false
 }
 
 // Commits lists what tip has and the others lack.
@@ -82,28 +77,55 @@ func (r *Repo) Touched(ctx context.Context, commits []string) ([]string, error) 
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	cmd := command{dir: r.Top, stdin: strings.Join(commits, "\n") + "\n"}
-	out, err := cmd.run(ctx, "diff-tree", "--stdin", "-r", "-c", "-z", "--name-only", "--no-commit-id", "--no-renames", "--root")
-	if err != nil {
-		return nil, err
-	}
+	out, err := command{dir: r.Top, stdin: strings.Join(commits, "\n") + "\n"}.run(ctx,
+		"diff-tree", "--stdin", "-r", "-c", "-z", "--name-only", "--no-commit-id", "--no-renames", "--root")
 	var paths []string
 	for _, name := range records(out) {
 		if name, inside := strings.CutPrefix(name, r.Prefix); inside {
 			paths = append(paths, name)
 		}
 	}
-	return paths, nil
+	return paths, err
 }
 
 // Churn counts, for each path, how many of the latest commits changed it.
 func (r *Repo) Churn(ctx context.Context, latest int) map[string]int {
-	// This fails before the first commit.
-	out, _ := r.run(ctx, "log", "-n", strconv.Itoa(latest),
-		"--no-show-signature", "--format=", "--name-only", "--no-renames", "--relative", "-z")
+	out, _ := r.run(ctx, "log", "-n", strconv.Itoa(latest), "--no-show-signature", "--format=", "--name-only", "--no-renames", "--relative", "-z") // fails before the first commit
 	counts := map[string]int{}
 	for _, name := range records(out) {
 		counts[name]++
 	}
 	return counts
+}
+
+// Step is one move of HEAD in this checkout.
+type Step struct {
+	Commit string
+	// Made says that the commit was created by this step, not fetched or visited.
+	Made bool
+	// From and To name the branches of a step that switched between them.
+	From, To string
+}
+
+// Reflog returns the moves of HEAD, newest first.
+func (r *Repo) Reflog(ctx context.Context) []Step {
+	out, _ := r.run(ctx, "log", "-g", "--no-show-signature", "--format=%H %gs", "HEAD", "--")
+	var steps []Step
+	for line := range strings.Lines(out) {
+		commit, message, _ := strings.Cut(strings.TrimSpace(line), " ")
+		action, detail, _ := strings.Cut(message, ": ")
+		step := Step{Commit: commit}
+		verb, _, _ := strings.Cut(action, " ")
+		switch {
+		case verb == "checkout":
+			step.From, step.To, _ = strings.Cut(strings.TrimPrefix(detail, "moving from "), " to ")
+		case slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, verb), strings.HasPrefix(detail, "Merge made"):
+			step.Made = true
+		default: // a rebase, whether started by rebase or by pull
+			step.Made = slices.ContainsFunc([]string{"(pick)", "(reword)", "(edit)", "(squash)", "(fixup)", "(continue)"},
+				func(suffix string) bool { return strings.HasSuffix(action, suffix) })
+		}
+		steps = append(steps, step)
+	}
+	return steps
 }

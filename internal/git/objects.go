@@ -188,6 +188,5 @@ func (r *Repo) openWithGit(ctx context.Context, id string, limit int64) (io.Read
 		}
 	}
 	// Without these limits git maps a whole pack into memory as it streams from it.
-	args := []string{"-c", "core.packedGitWindowSize=8m", "-c", "core.packedGitLimit=32m", "cat-file", "blob", id}
-	return command{dir: r.Dir}.stream(ctx, args...), nil
+	return command{dir: r.Dir}.stream(ctx, "-c", "core.packedGitWindowSize=8m", "-c", "core.packedGitLimit=32m", "cat-file", "blob", id), nil
 }

@@ -4,33 +4,18 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
-	"time"
+	"strings"
 )
 
-// crowdedEntries is how many entries a folder must have in the index for a copy without them to pay.
-const crowdedEntries = 1000
-
-// The layout of an index. See gitformat-index(5).
-const (
-	indexVersion2       = "DIRC\x00\x00\x00\x02"
-	indexVersion3       = "DIRC\x00\x00\x00\x03"
-	entryCountOffset    = len(indexVersion2)
-	indexHeaderSize     = entryCountOffset + 4
-	smallestEntry       = 64
-	statSize            = 40
-	flagsSize           = 2
-	extendedFlag        = 0x4000
-	nameLengthMask      = 0xFFF
-	extensionHeaderSize = 8
-)
+// crowd is how many entries a folder must have in the index for a copy without them to pay.
+const crowd = 1000
 
 // slimIndex writes a copy of git's index without a crowded folder, such as years of zl's records, which every git
 // command would otherwise load. It returns the copy's path, or "" where the real index must serve: when the folder is
-// small, or the index is compressed, split or sparse, or when anything goes wrong.
+// small, or the index is compressed, split or sparse.
 func (r *Repo) slimIndex(folder string) string {
 	file, err := os.Open(filepath.Join(r.gitDir, "index"))
 	if err != nil {
@@ -38,107 +23,78 @@ func (r *Repo) slimIndex(folder string) string {
 	}
 	defer file.Close()
 	info, err := file.Stat()
-	if err != nil || info.Size() < crowdedEntries*smallestEntry {
+	if err != nil || info.Size() < crowd*64 {
 		return ""
 	}
-	checksum := r.newHash()
-	slim := withoutFolder(bufio.NewReaderSize(file, 1<<16), checksum.Size(), r.Prefix+folder+"/")
+	hash := r.newHash()
+	slim := withoutFolder(bufio.NewReaderSize(file, 1<<16), hash.Size(), r.Prefix+folder+"/")
 	if slim == nil {
 		return ""
 	}
-	checksum.Write(slim)
-	// Git distrusts the entries that are no older than their index, so the copy must have the same age.
-	name, err := writeTempIndex(checksum.Sum(slim), info.ModTime())
+	copied, err := os.CreateTemp("", "zl-index-")
 	if err != nil {
 		return ""
 	}
-	return name
+	hash.Write(slim)
+	_, err = copied.Write(hash.Sum(slim))
+	// git distrusts the entries that are no older than their index, so the copy must have the same age.
+	if copied.Close() != nil || err != nil || os.Chtimes(copied.Name(), info.ModTime(), info.ModTime()) != nil {
+		os.Remove(copied.Name())
+		return ""
+	}
+	return copied.Name()
 }
 
-func writeTempIndex(content []byte, modified time.Time) (string, error) {
-	file, err := os.CreateTemp("", "zl-index-")
-	if err != nil {
-		return "", err
-	}
-	_, writeErr := file.Write(content)
-	closeErr := file.Close()
-	timeErr := os.Chtimes(file.Name(), modified, modified)
-	if err := errors.Join(writeErr, closeErr, timeErr); err != nil {
-		os.Remove(file.Name())
-		return "", err
-	}
-	return file.Name(), nil
-}
-
-// withoutFolder returns an index's header and its entries outside a crowded folder, or nil.
+// withoutFolder returns an index's header and entries, or nil. See gitformat-index(5).
 func withoutFolder(index *bufio.Reader, idSize int, folder string) []byte {
-	slim := make([]byte, indexHeaderSize)
-	if _, err := io.ReadFull(index, slim); err != nil {
+	slim := make([]byte, 12)
+	if _, err := io.ReadFull(index, slim); err != nil || !strings.Contains("DIRC\x00\x00\x00\x02 DIRC\x00\x00\x00\x03", string(slim[:8])) {
 		return nil
 	}
-	if version := string(slim[:entryCountOffset]); version != indexVersion2 && version != indexVersion3 {
-		return nil
-	}
-	entries := binary.BigEndian.Uint32(slim[entryCountOffset:])
-	prefix := []byte(folder)
-	var dropped uint32
+	const statSize, extended, longName = 40, 0x4000, 0xFFF
+	entries, dropped, prefix := binary.BigEndian.Uint32(slim[8:]), uint32(0), []byte(folder)
 	for range entries {
-		entry, name := peekEntry(index, idSize)
-		switch {
-		case entry == nil:
+		nameAt := statSize + idSize + 2
+		head, err := index.Peek(nameAt)
+		if err != nil {
 			return nil
+		}
+		flags := binary.BigEndian.Uint16(head[nameAt-2:])
+		if flags&extended != 0 {
+			nameAt += 2
+		}
+		nameEnd := nameAt + int(flags&longName)
+		entry, err := index.Peek((nameEnd + 8) &^ 7)
+		if err != nil || flags&longName == longName {
+			return nil
+		}
+		switch name := entry[nameAt:nameEnd]; {
 		case bytes.HasPrefix(name, prefix):
 			dropped++
-		case dropped < crowdedEntries && bytes.Compare(name, prefix) > 0:
-			return nil // entries are sorted, so the folder has no more
+		case dropped < crowd && bytes.Compare(name, prefix) > 0:
+			return nil
 		default:
 			slim = append(slim, entry...)
 		}
 		_, _ = index.Discard(len(entry)) // it has been peeked at
 	}
-	if dropped < crowdedEntries || !onlyOptionalExtensions(index, idSize) {
+	if dropped < crowd || !onlyOptionalExtensions(index, idSize) {
 		return nil
 	}
-	binary.BigEndian.PutUint32(slim[entryCountOffset:], entries-dropped)
+	binary.BigEndian.PutUint32(slim[8:], entries-dropped)
 	return slim
 }
 
-// peekEntry returns the next entry and the path in it. It returns nil for one that is cut off or has a very long path.
-func peekEntry(index *bufio.Reader, idSize int) (entry, name []byte) {
-	nameStart := statSize + idSize + flagsSize
-	head, err := index.Peek(nameStart)
-	if err != nil {
-		return nil, nil
-	}
-	flags := binary.BigEndian.Uint16(head[nameStart-flagsSize:])
-	if flags&nameLengthMask == nameLengthMask {
-		return nil, nil
-	}
-	if flags&extendedFlag != 0 {
-		nameStart += flagsSize
-	}
-	nameEnd := nameStart + int(flags&nameLengthMask)
-	paddedEnd := (nameEnd + 8) &^ 7 // one to eight NULs fill the entry to a multiple of eight
-	entry, err = index.Peek(paddedEnd)
-	if err != nil {
-		return nil, nil
-	}
-	return entry, entry[nameStart:nameEnd]
-}
-
-// onlyOptionalExtensions reports whether git can do without all that follows the entries.
 func onlyOptionalExtensions(index *bufio.Reader, idSize int) bool {
 	for {
-		head, _ := index.Peek(idSize + 1) // short at the end
-		if len(head) <= idSize {
-			return len(head) == idSize // the checksum
+		head, _ := index.Peek(idSize + 1)
+		if len(head) <= idSize { // the checksum
+			return len(head) == idSize
 		}
-		optional := 'A' <= head[0] && head[0] <= 'Z'
-		if !optional {
+		if head[0] < 'A' || head[0] > 'Z' {
 			return false
 		}
-		size := binary.BigEndian.Uint32(head[4:])
-		if _, err := index.Discard(extensionHeaderSize + int(size)); err != nil {
+		if _, err := index.Discard(8 + int(binary.BigEndian.Uint32(head[4:]))); err != nil {
 			return false
 		}
 	}

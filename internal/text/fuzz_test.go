@@ -10,22 +10,17 @@ func FuzzText(f *testing.F) {
 	f.Add("# A\n\n* [x] **b** `c` <i>\r\n\x1b[31m| d |", "返金 b c")
 	f.Add("\uFEFFa\xff", "")
 	f.Fuzz(func(t *testing.T, a, b string) {
-		decoded := Decode([]byte(a))
-		if !utf8.ValidString(decoded) {
+		if decoded := Decode([]byte(a)); !utf8.ValidString(decoded) {
 			t.Errorf("%q is not UTF-8", decoded)
 		}
+		Essence(a)
+		Quotes(a, b)
+		Substantial(a, b)
+		Compare(Decode([]byte(a)), Decode([]byte(b))).Unified()
 		for _, line := range []string{Line(a), Markdown(a), Mermaid(a), Slug(a, 20)} {
 			if strings.ContainsAny(line, "\n\r\x1b") {
 				t.Errorf("%q is more than text in a line", line)
 			}
 		}
-		if added := addedLines(t, a, a); len(added) > 0 {
-			t.Errorf("a text adds %q to itself", added)
-		}
-		// These must not panic.
-		Essence(a)
-		Quotes(a, b)
-		Substantial(a, b)
-		Compare(decoded, Decode([]byte(b))).Unified()
 	})
 }

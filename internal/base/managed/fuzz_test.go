@@ -8,8 +8,7 @@ func FuzzBlock(f *testing.F) {
 	f.Add(Markdown.End + "\n" + Markdown.Begin)
 	f.Fuzz(func(t *testing.T, file string) {
 		once := Markdown.Put([]byte(file), "body\n")
-		twice := Markdown.Put(once, "body\n")
-		if !Markdown.In(once) || string(twice) != string(once) {
+		if twice := Markdown.Put(once, "body\n"); !Markdown.In(once) || string(twice) != string(once) {
 			t.Errorf("%q, then %q", once, twice)
 		}
 		Markdown.Outside(Markdown.Remove(once))

@@ -1,38 +1,34 @@
 // Package managed keeps one block of zl's text inside a file that belongs to
-// someone else, and leaves every other byte alone. It also seals a file that
-// is all zl's, so that an edit to it can be noticed.
+// someone else, and leaves every other byte alone.
 package managed
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/zl/zl/internal/text"
+)
 
 // Block is a pair of marker lines.
 type Block struct{ Begin, End string }
 
 // The markers for Markdown files, and for files whose comments start with #.
 var (
-	Markdown = Block{Begin: "<!-- zl:begin (managed by zl; edit outside this block) -->", End: "<!-- zl:end -->"}
-	Hash     = Block{Begin: "# zl:begin (managed by zl; edit outside this block)", End: "# zl:end"}
+	Markdown = Block{"<!-- zl:begin (managed by zl; edit outside this block) -->", "<!-- zl:end -->"}
+	Hash     = Block{"# zl:begin (managed by zl; edit outside this block)", "# zl:end"}
 )
 
 // span returns the block's place, including the line break that ends it.
 func (b Block) span(content string) (start, end int, found bool) {
 	first := strings.Index(content, b.Begin)
-	if first < 0 {
+	if end = first + strings.Index(content[max(first, 0):], b.End); first < 0 || end < first {
 		return 0, 0, false
 	}
-	inside, rest, closed := strings.Cut(content[first:], b.End)
-	if !closed {
-		return 0, 0, false
-	}
-	// A marker that was never closed belongs to the file's owner, so the block starts at the last one.
-	start = first + strings.LastIndex(inside, b.Begin)
-	rest = strings.TrimPrefix(rest, "\r")
-	rest = strings.TrimPrefix(rest, "\n")
-	return start, len(content) - len(rest), true
+	start = strings.LastIndex(content[:end], b.Begin)
+	rest := content[end+len(b.End):]
+	return start, len(content) - len(strings.TrimPrefix(strings.TrimPrefix(rest, "\r"), "\n")), true
 }
 
-// lineEnding takes a final CR as CRLF, which is what a line break added after it would make of it.
-func lineEnding(content string) string {
+func newline(content string) string {
 	if strings.Contains(content+"\n", "\r\n") {
 		return "\r\n"
 	}
@@ -47,8 +43,7 @@ func (b Block) In(file []byte) bool {
 
 // Put sets the block's body, adding the block at the end if it is not there.
 func (b Block) Put(file []byte, body string) []byte {
-	content := string(file)
-	eol := lineEnding(content)
+	content, eol := string(file), newline(string(file))
 	block := strings.ReplaceAll(b.Begin+"\n"+strings.TrimSuffix(body, "\n")+"\n"+b.End+"\n", "\n", eol)
 	if start, end, found := b.span(content); found {
 		return []byte(content[:start] + block + content[end:])
@@ -67,8 +62,7 @@ func (b Block) Remove(file []byte) []byte {
 	if !found {
 		return file
 	}
-	before := content[:start]
-	eol := lineEnding(content)
+	before, eol := content[:start], newline(content)
 	if end == len(content) || strings.HasSuffix(before, eol+eol) {
 		before = strings.TrimSuffix(before, eol)
 	}
@@ -79,4 +73,17 @@ func (b Block) Remove(file []byte) []byte {
 // telling whether anything but the block has changed.
 func (b Block) Outside(file []byte) string {
 	return strings.TrimSpace(strings.ReplaceAll(string(b.Remove(file)), "\r\n", "\n"))
+}
+
+const sealStart = "<!-- zl rewrites this file until you edit it: "
+
+// Seal ends a Markdown file that is all zl's with a digest of what it says.
+func Seal(body string) string {
+	return body + "\n" + sealStart + text.Digest(text.Essence(body))[:12] + " -->\n"
+}
+
+// Sealed reports whether a file still says what it said when it was sealed.
+func Sealed(content string) bool {
+	body, _, found := strings.Cut(content, sealStart)
+	return found && text.Essence(Seal(body)) == text.Essence(content)
 }

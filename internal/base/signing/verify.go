@@ -9,7 +9,6 @@ import (
 	"path"
 	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/hiddeco/sshsig"
@@ -19,17 +18,13 @@ import (
 // namespace keeps a signature made for anything else, such as a commit, from counting.
 const namespace = "zl"
 
-// principalsField matches the start of a line of an allowed signers file, up to its options or key.
-var principalsField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^("[^"]*"|\S+)\s+`) })
-
 // Check verifies that a signature is over statement, and returns its key.
 func Check(statement, armoured string) (ssh.PublicKey, error) {
 	signature, err := sshsig.Unarmor([]byte(strings.ReplaceAll(armoured, "\r\n", "\n")))
 	if err != nil {
 		return nil, errors.New("it is no SSH signature")
 	}
-	err = sshsig.Verify(strings.NewReader(statement), signature, signature.PublicKey, signature.HashAlgorithm, namespace)
-	if err != nil || signature.Namespace != namespace {
+	if signature.Namespace != namespace || sshsig.Verify(strings.NewReader(statement), signature, signature.PublicKey, signature.HashAlgorithm, namespace) != nil {
 		return nil, fmt.Errorf("it is for other content, or for another namespace than %s", namespace)
 	}
 	return signature.PublicKey, nil
@@ -43,38 +38,31 @@ func Verify(statement, armoured string, signers []string, at time.Time) error {
 	}
 	refusal := errors.New("its key is not among the allowed signers")
 	for _, line := range signers {
-		allowed, _, options, _, err := ssh.ParseAuthorizedKey([]byte(principalsField().ReplaceAllString(line, "")))
-		if err != nil || !sameKey(allowed, key) {
-			continue
-		}
-		refusal = checkOptions(options, at)
-		if refusal == nil {
-			return nil
+		principals := regexp.MustCompile(`^("[^"]*"|\S+)\s+`).FindString(line)
+		allowed, _, options, _, err := ssh.ParseAuthorizedKey([]byte(line[len(principals):]))
+		if err == nil && bytes.Equal(allowed.Marshal(), key.Marshal()) {
+			if refusal = permits(options, at); refusal == nil {
+				break
+			}
 		}
 	}
 	return refusal
 }
 
-func sameKey(a, b ssh.PublicKey) bool {
-	return bytes.Equal(a.Marshal(), b.Marshal())
-}
-
-// checkOptions returns the reason why a key's options do not let it sign at a moment.
-func checkOptions(options []string, at time.Time) error {
+func permits(options []string, at time.Time) error {
 	for _, option := range options {
 		name, value, _ := strings.Cut(option, "=")
-		value = strings.Trim(value, `"`)
-		switch strings.ToLower(name) {
+		switch value = strings.Trim(value, `"`); strings.ToLower(name) {
 		case "namespaces":
-			if !allowsNamespace(value) {
+			if !listed(value) {
 				return fmt.Errorf("its key may not sign for the namespace %s", namespace)
 			}
 		case "valid-after":
-			if from, err := parseTime(value); err != nil || at.Before(from) {
+			if from, err := moment(value); err != nil || at.Before(from) {
 				return errors.New("its key is not valid yet")
 			}
 		case "valid-before":
-			if until, err := parseTime(value); err != nil || at.After(until) {
+			if until, err := moment(value); err != nil || at.After(until) {
 				return errors.New("its key has expired")
 			}
 		default:
@@ -84,27 +72,22 @@ func checkOptions(options []string, at time.Time) error {
 	return nil
 }
 
-// allowsNamespace reads a list of patterns, in which one that is negated overrules the others.
-func allowsNamespace(patterns string) bool {
-	allowed := false
+func listed(patterns string) (matches bool) {
 	for pattern := range strings.SplitSeq(patterns, ",") {
 		pattern, negated := strings.CutPrefix(pattern, "!")
-		matches, _ := path.Match(pattern, namespace) // a malformed pattern matches nothing
-		if matches && negated {
-			return false
+		if match, _ := path.Match(pattern, namespace); match {
+			if negated {
+				return false
+			}
+			matches = true
 		}
-		allowed = allowed || matches
 	}
-	return allowed
+	return matches
 }
 
-// parseTime reads a time without a Z as UTC too, so that no verdict depends on the machine's zone.
-func parseTime(value string) (time.Time, error) {
-	const (
-		dateLayout = "20060102"
-		fullLayout = "20060102150405"
-	)
+// moment reads a time without a Z as UTC too, so that no verdict depends on the machine's zone.
+func moment(value string) (time.Time, error) {
+	const layout = "20060102150405"
 	value = strings.TrimRight(value, "Zz")
-	length := min(max(len(value), len(dateLayout)), len(fullLayout))
-	return time.Parse(fullLayout[:length], value)
+	return time.Parse(layout[:min(max(len(value), 8), len(layout))], value)
 }
