@@ -10,7 +10,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/zl/zl/internal/govern"
+	"github.com/zl/zl/internal/checkout"
+	"github.com/zl/zl/internal/consent"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
 	"github.com/zl/zl/workflow"
@@ -25,8 +26,8 @@ func TestGeneratedSchemasAreCurrent(t *testing.T) {
 		"workflow-state": schemaFor(t, workflow.View{}),
 		"authorization":  schemaFor(t, workflow.GrantView{}),
 		"policy-lock":    schemaFor(t, policy.Lock{}),
-		"checkout":       schemaFor(t, govern.Checkout{}),
-		"conversation":   schemaFor(t, govern.Conversation{}),
+		"checkout":       schemaFor(t, checkout.State{}),
+		"conversation":   schemaFor(t, consent.Conversation{}),
 	}
 	for name, schema := range generated {
 		schema.Schema = "https://json-schema.org/draft/2020-12/schema"

@@ -32,7 +32,12 @@ type Packet struct {
 	Tokens  int        `json:"tokens"`
 	Budget  int        `json:"budget"`
 	Omitted []Omission `json:"omitted"`
+
+	hasNote bool
 }
+
+// OmitsSilently reports whether something is left out, and the budget had no room for a note that says so.
+func (p Packet) OmitsSilently() bool { return len(p.Omitted) > 0 && !p.hasNote }
 
 // Omission counts what a section lost.
 type Omission struct {
@@ -99,7 +104,7 @@ func (s selection) packet(budget int, note string) Packet {
 	if s.text == "" {
 		text = strings.TrimPrefix(note, "\n")
 	}
-	return Packet{Text: text, Tokens: Tokens(text), Budget: budget, Omitted: s.omitted}
+	return Packet{Text: text, Tokens: Tokens(text), Budget: budget, Omitted: s.omitted, hasNote: note != ""}
 }
 
 // selectItems keeps the binding items, and then each item that still fits the room, which is measured by cost.

@@ -25,7 +25,7 @@ func MapProvider(p *project.Project) string {
 	if p.Settings.MapProvider != "" {
 		return p.Settings.MapProvider
 	}
-	if configuredCommand(p) != "" || hasImportedMap(p) {
+	if configuredCommand(p) != "" || HasImportedMap(p) {
 		return Graphify
 	}
 	return Builtin
@@ -52,7 +52,7 @@ func CodeMap(ctx context.Context, p *project.Project) (*graph.Graph, error) {
 // The built-in one is updated first; Graphify's is taken as it is.
 func currentMap(ctx context.Context, p *project.Project, of scope) (*graph.Graph, string, error) {
 	if MapProvider(p) == Graphify {
-		if hasImportedMap(p) {
+		if HasImportedMap(p) {
 			if !freshnessOf(p, of.files).OK() {
 				p.Notify("Graphify's map may be behind the code; zl refresh run --graph updates it")
 			}
@@ -70,7 +70,7 @@ func StoredMap(ctx context.Context, p *project.Project, symbols bool) (*graph.Gr
 	if MapProvider(p) != Graphify {
 		return storedBuiltin(ctx, p, symbols)
 	}
-	if !hasImportedMap(p) {
+	if !HasImportedMap(p) {
 		return nil, nil
 	}
 	return ReadGraph(p, GraphFile(p, GraphData))

@@ -60,8 +60,8 @@ func invalidGraph(name, reason string) error {
 	return fault.Failed("invalid_graph", "%s is refused: %s", name, reason).Then("zl graph build --run")
 }
 
-// hasImportedMap reports whether the stored map is one that zl did not make.
-func hasImportedMap(p *project.Project) bool {
+// HasImportedMap reports whether the stored map is one that zl did not make.
+func HasImportedMap(p *project.Project) bool {
 	file, err := os.Open(p.Store.Path(GraphFile(p, GraphData)))
 	if err != nil {
 		return false

@@ -30,7 +30,7 @@ func freshnessOf(p *project.Project, files git.Tree) provider.Freshness {
 	f := provider.Freshness{Kind: provider.Graph, Provider: MapProvider(p)}
 	last := provider.ReadState(p).Graph
 	if f.Provider == Graphify {
-		if !hasImportedMap(p) {
+		if !HasImportedMap(p) {
 			return f.WithStatus(provider.Missing, "Graphify has made no map.")
 		}
 		return f.Compare(last, codeIn(files))

@@ -6,74 +6,92 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sync"
-	"sync/atomic"
+	"slices"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/zl/zl/internal/base/fault"
-	"github.com/zl/zl/internal/govern"
+	"github.com/zl/zl/internal/project"
+	"github.com/zl/zl/internal/text"
 )
 
-// Serve answers one client for the project that holds dir, until the client goes.
-func Serve(ctx context.Context, dir, version string, from io.ReadCloser, to io.WriteCloser) error {
-	s := server{mcp.NewServer(&mcp.Implementation{Name: "zl", Version: version}, &mcp.ServerOptions{
-		Instructions: "zl decides whether work is done. Start a workflow, do the work, call check, and follow each gate's next step. " +
-			"Pass userWords only in direct reply to the user, as they typed them.",
-	}), dir}
-	s.addTools()
-	s.addContinuityTools()
-	if err := s.Run(ctx, &mcp.IOTransport{Reader: from, Writer: to}); !errors.Is(err, io.EOF) && ctx.Err() == nil {
-		return err
+const instructions = "zl decides whether work is done. Start a workflow, do the work, call check, and follow each gate's next step. " +
+	"Pass userWords only in direct reply to the user, as they typed them."
+
+// Options says which project is served, and to whom.
+type Options struct {
+	// Dir is where the search for the project begins, at each call.
+	Dir     string
+	Version string
+	Clock   func() time.Time
+	From    io.ReadCloser
+	To      io.WriteCloser
+}
+
+// Serve answers one client until it goes.
+func Serve(ctx context.Context, opts Options) error {
+	s := server{
+		protocol: mcp.NewServer(&mcp.Implementation{Name: "zl", Version: opts.Version}, &mcp.ServerOptions{Instructions: instructions}),
+		options:  opts,
 	}
-	return nil
+	s.addWorkflowTools()
+	s.addLookUpTools()
+	s.addContinuityTools()
+	err := s.protocol.Run(ctx, &mcp.IOTransport{Reader: opts.From, Writer: opts.To})
+	endedWell := errors.Is(err, io.EOF) || ctx.Err() != nil
+	if endedWell {
+		return nil
+	}
+	return err
 }
 
 type server struct {
-	*mcp.Server
-	dir string
+	protocol *mcp.Server
+	options  Options
+}
+
+// tool describes a tool to the client.
+type tool struct {
+	name        string
+	description string
+	readOnly    bool
 }
 
 // add registers a tool that gets the project as it is at the time of the call.
-func add[In, Out any](s server, name, description string, readOnly bool, run func(context.Context, *govern.Project, In) (Out, error)) {
-	tool := &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)}}
-	mcp.AddTool(s.Server, tool, func(ctx context.Context, request *mcp.CallToolRequest, in In) (_ *mcp.CallToolResult, out Out, err error) {
-		p, err := govern.Open(ctx, s.dir)
-		if err == nil {
-			defer p.Close()
-			p.Watch = progress(ctx, request)
-			out, err = run(ctx, p, in)
+func add[In, Out any](s server, run func(context.Context, *project.Project, In) (Out, error), t tool) {
+	described := &mcp.Tool{
+		Name:        t.name,
+		Description: t.description,
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: t.readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)},
+	}
+	mcp.AddTool(s.protocol, described, func(ctx context.Context, request *mcp.CallToolRequest, in In) (*mcp.CallToolResult, Out, error) {
+		var out Out
+		p, err := project.Open(ctx, s.options.Dir, project.Host{Clock: s.options.Clock, Watch: watchFor(ctx, request)})
+		if err != nil {
+			return nil, out, withNextStep(err)
 		}
-		if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Next != "" {
-			err = fmt.Errorf("%w\nnext: %s", err, refusal.Next)
-		}
-		return nil, out, err
+		defer p.Close()
+		out, err = run(ctx, p, in)
+		return nil, out, withNextStep(err)
 	})
 }
 
-// progress reports each command as it starts and while it runs, which also keeps a client from timing out.
-func progress(ctx context.Context, request *mcp.CallToolRequest) func(label, command string) (io.Writer, func()) {
-	var step atomic.Int64
-	notify := func(message string) {
-		if token := request.Params.GetProgressToken(); token != nil {
-			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(step.Add(1)), Message: message})
-		}
+// withNextStep puts a refusal's next step into its text, which is all that a client gets.
+func withNextStep(err error) error {
+	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Next != "" {
+		return fmt.Errorf("%w\nnext: %s", err, refusal.Next)
 	}
-	return func(label, command string) (io.Writer, func()) {
-		notify("running " + label + ": " + command)
-		start, stop := time.Now(), make(chan struct{})
-		var ticking sync.WaitGroup
-		ticking.Go(func() {
-			for {
-				select {
-				case <-stop:
-					return
-				case <-time.After(5 * time.Second):
-					notify(fmt.Sprintf("%s has run for %s", label, time.Since(start).Round(time.Second)))
-				}
-			}
-		})
-		return io.Discard, func() { close(stop); ticking.Wait() }
+	return err
+}
+
+func oneOf(what, given string, valid ...string) error {
+	if slices.Contains(valid, given) {
+		return nil
 	}
+	return unknown(what, given, valid)
+}
+
+func unknown(what, given string, valid []string) error {
+	return fault.Usage("unknown %s %q; %s", what, given, text.Choices(given, valid))
 }

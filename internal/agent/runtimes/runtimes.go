@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// Default names the runtime that zl runtime acts on when none is named.
+const Default = codexName
+
 // All lists the supported runtimes.
 func All() []Runtime {
 	return []Runtime{

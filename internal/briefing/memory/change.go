@@ -9,6 +9,7 @@ import (
 
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/base/secret"
+	"github.com/zl/zl/internal/checkout"
 	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/internal/trace"
@@ -19,7 +20,7 @@ import (
 type Lesson struct {
 	Kind string
 	Text string
-	// Workflow is the id of the workflow that it came from, or "". The caller puts in the active one's.
+	// Workflow is the id of the workflow that it came from. It defaults to the active one, if there is one.
 	Workflow string
 	// Paths are patterns of the files that it rests on, and Sources are places in documents.
 	Paths   []string
@@ -59,13 +60,21 @@ func Remember(ctx context.Context, p *project.Project, lesson Lesson) (*Memory, 
 	})
 }
 
+// originOf returns the workflow that a lesson came from, or nil.
+func originOf(p *project.Project, lesson Lesson) (*workflow.Workflow, error) {
+	if lesson.Workflow == "" {
+		return checkout.Active(p)
+	}
+	return workflow.Open(p.Store, lesson.Workflow)
+}
+
 func draftOf(ctx context.Context, p *project.Project, lesson Lesson) (*Editor, error) {
 	draft := Draft(lesson.Kind, lesson.Text, today(p))
-	if lesson.Workflow != "" {
-		w, err := workflow.Open(p.Store, lesson.Workflow)
-		if err != nil {
-			return nil, err
-		}
+	w, err := originOf(p, lesson)
+	if err != nil {
+		return nil, err
+	}
+	if w != nil {
 		draft.Set("workflow", w.ID)
 	}
 	var places []trace.Reference

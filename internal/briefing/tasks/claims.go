@@ -80,6 +80,11 @@ func Claim(ctx context.Context, p *project.Project, request Request, length time
 	return claimed, err
 }
 
+// Release gives a claimed task back.
+func Release(ctx context.Context, p *project.Project, request Request) (taskplan.Standing, error) {
+	return Claim(ctx, p, request, 0)
+}
+
 // saveClaim also drops the claims that have run out.
 func saveClaim(p *project.Project, workflowID, taskID string, claim taskplan.Claim) error {
 	held, err := readClaims(p)

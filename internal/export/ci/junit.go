@@ -2,14 +2,23 @@ package ci
 
 import (
 	"encoding/xml"
+	"fmt"
 	"strings"
 
 	"github.com/zl/zl/gates"
 )
 
-type junitOutcome struct {
-	Message string `xml:"message,attr"`
-	Text    string `xml:",chardata"`
+type junitReport struct {
+	XMLName xml.Name   `xml:"testsuites"`
+	Suite   junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name     string      `xml:"name,attr"`
+	Tests    int         `xml:"tests,attr"`
+	Failures int         `xml:"failures,attr"`
+	Skipped  int         `xml:"skipped,attr"`
+	Cases    []junitCase `xml:"testcase"`
 }
 
 type junitCase struct {
@@ -19,35 +28,33 @@ type junitCase struct {
 	Skipped *junitOutcome `xml:"skipped"`
 }
 
+type junitOutcome struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
 // JUnit returns a report with a test for each gate. A risk shows as a skipped test.
 func (r Result) JUnit() ([]byte, error) {
-	var report struct {
-		XMLName xml.Name `xml:"testsuites"`
-		Suite   struct {
-			Name     string      `xml:"name,attr"`
-			Tests    int         `xml:"tests,attr"`
-			Failures int         `xml:"failures,attr"`
-			Skipped  int         `xml:"skipped,attr"`
-			Cases    []junitCase `xml:"testcase"`
-		} `xml:"testsuite"`
-	}
-	suite := &report.Suite
-	suite.Name, suite.Tests = "zl", len(r.Verdict)
+	suite := junitSuite{Name: "zl", Tests: len(r.Verdict)}
 	for _, gate := range r.Verdict {
 		var lines []string
 		for _, finding := range gate.Findings {
-			lines = append(lines, strings.TrimSpace(strings.TrimPrefix(finding.Place()+": "+finding.Message, ": ")+"\n"+finding.Diff))
+			lines = append(lines, strings.TrimSpace(describe(finding)+"\n"+finding.Diff))
 		}
-		c := junitCase{Class: "zl", Name: gate.ID}
+		testCase := junitCase{Class: "zl", Name: gate.ID}
 		if gate.Blocking {
-			c.Failure = &junitOutcome{gate.Detail, strings.Join(append(lines, "next: "+gate.Next), "\n")}
+			lines = append(lines, "next: "+gate.Next)
+			testCase.Failure = &junitOutcome{Message: gate.Detail, Text: strings.Join(lines, "\n")}
 			suite.Failures++
 		} else if gate.State != gates.Pass {
-			c.Skipped = &junitOutcome{gate.Detail, strings.Join(lines, "\n")}
+			testCase.Skipped = &junitOutcome{Message: gate.Detail, Text: strings.Join(lines, "\n")}
 			suite.Skipped++
 		}
-		suite.Cases = append(suite.Cases, c)
+		suite.Cases = append(suite.Cases, testCase)
 	}
-	data, err := xml.MarshalIndent(report, "", "  ")
-	return append([]byte(xml.Header), data...), err
+	data, err := xml.MarshalIndent(junitReport{Suite: suite}, "", "  ")
+	if err != nil {
+		return nil, fmt.Errorf("write the JUnit report: %w", err)
+	}
+	return append([]byte(xml.Header), data...), nil
 }

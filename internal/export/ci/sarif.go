@@ -3,7 +3,6 @@ package ci
 import (
 	"encoding/json"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -14,8 +13,30 @@ import (
 // maxResults is how many results GitHub keeps of a run.
 const maxResults = 5000
 
-type sarifText struct {
-	Text string `json:"text"`
+type sarifLog struct {
+	Schema  string     `json:"$schema"`
+	Version string     `json:"version"`
+	Runs    []sarifRun `json:"runs"`
+}
+
+type sarifRun struct {
+	Tool       sarifTool       `json:"tool"`
+	Automation sarifAutomation `json:"automationDetails"`
+	Results    []sarifResult   `json:"results"`
+}
+
+type sarifTool struct {
+	Driver sarifDriver `json:"driver"`
+}
+
+type sarifDriver struct {
+	Name    string      `json:"name"`
+	Version string      `json:"version"`
+	Rules   []sarifRule `json:"rules"`
+}
+
+type sarifAutomation struct {
+	ID string `json:"id"`
 }
 
 type sarifRule struct {
@@ -25,73 +46,95 @@ type sarifRule struct {
 	Help  sarifText `json:"help"`
 }
 
-type sarifLocation struct {
-	Physical struct {
-		Artifact struct {
-			URI string `json:"uri"`
-		} `json:"artifactLocation"`
-		Region struct {
-			StartLine   int `json:"startLine"`
-			StartColumn int `json:"startColumn"`
-			EndLine     int `json:"endLine"`
-			EndColumn   int `json:"endColumn"`
-		} `json:"region"`
-	} `json:"physicalLocation"`
+type sarifText struct {
+	Text string `json:"text"`
 }
 
 type sarifResult struct {
 	RuleID       string            `json:"ruleId"`
-	Level        string            `json:"level"`
+	Level        level             `json:"level"`
 	Message      sarifText         `json:"message"`
 	Locations    []sarifLocation   `json:"locations"`
-	Fingerprints map[string]string `json:"partialFingerprints"`
+	Fingerprints sarifFingerprints `json:"partialFingerprints"`
 }
 
-type sarifRun struct {
-	Tool struct {
-		Driver struct {
-			Name    string      `json:"name"`
-			Version string      `json:"version"`
-			Rules   []sarifRule `json:"rules"`
-		} `json:"driver"`
-	} `json:"tool"`
-	Automation struct {
-		ID string `json:"id"`
-	} `json:"automationDetails"`
-	Results []sarifResult `json:"results"`
+type sarifFingerprints struct {
+	LineHash string `json:"primaryLocationLineHash"`
+}
+
+type sarifLocation struct {
+	Physical sarifPhysicalLocation `json:"physicalLocation"`
+}
+
+type sarifPhysicalLocation struct {
+	Artifact sarifArtifact `json:"artifactLocation"`
+	Region   sarifRegion   `json:"region"`
+}
+
+type sarifArtifact struct {
+	URI string `json:"uri"`
+}
+
+type sarifRegion struct {
+	StartLine   int `json:"startLine"`
+	StartColumn int `json:"startColumn"`
+	EndLine     int `json:"endLine"`
+	EndColumn   int `json:"endColumn"`
 }
 
 // SARIF returns the findings as SARIF 2.1.0, with all that GitHub's code scanning requires.
 // checks names the job's share of a matrix, so that one upload does not replace another.
 func (r Result) SARIF(checks []string) ([]byte, error) {
-	run := sarifRun{Results: []sarifResult{}}
-	run.Tool.Driver.Name, run.Tool.Driver.Version = "zl", r.Version
-	run.Automation.ID = strings.Join(append([]string{"zl"}, checks...), "-") + "/"
-	for _, gate := range r.Verdict {
-		purpose := sarifText{gates.Purpose(gate.ID)}
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{gate.ID, sarifText{"zl's " + gate.ID + " gate"}, purpose,
-			sarifText{purpose.Text + " zl completion-check names the next step."}})
+	run := sarifRun{
+		Tool:       sarifTool{Driver: sarifDriver{Name: "zl", Version: r.version, Rules: r.sarifRules()}},
+		Automation: sarifAutomation{ID: strings.Join(append([]string{"zl"}, checks...), "-") + "/"},
+		Results:    r.sarifResults(),
 	}
-	problems, seen := r.problems(), map[string]int{}
-	slices.SortStableFunc(problems, func(a, b problem) int {
-		order := []string{"error", "warning", "note"}
-		return slices.Index(order, a.level) - slices.Index(order, b.level)
-	})
+	log := sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}
+	return json.MarshalIndent(log, "", "  ")
+}
+
+func (r Result) sarifRules() []sarifRule {
+	var rules []sarifRule
+	for _, gate := range r.Verdict {
+		purpose := gates.Purpose(gate.ID)
+		rules = append(rules, sarifRule{
+			ID:    gate.ID,
+			Short: sarifText{Text: "zl's " + gate.ID + " gate"},
+			Full:  sarifText{Text: purpose},
+			Help:  sarifText{Text: purpose + " zl completion-check names the next step."},
+		})
+	}
+	return rules
+}
+
+func (r Result) sarifResults() []sarifResult {
+	var problems []problem
+	for _, l := range levels() {
+		problems = append(problems, r.problemsAt(l)...)
+	}
+	results := []sarifResult{}
+	timesSeen := map[string]int{}
 	for _, p := range problems[:min(len(problems), maxResults)] {
 		file, line := r.place(p)
-		var location sarifLocation
-		location.Physical.Artifact.URI = (&url.URL{Path: file}).String()
-		region := &location.Physical.Region
-		region.StartLine, region.StartColumn, region.EndLine, region.EndColumn = line, 1, line, 1
 		identity := text.Digest(p.gate.ID, file, p.Message)[:16]
-		seen[identity]++
-		// In SARIF, [text](target) is a link.
-		run.Results = append(run.Results, sarifResult{p.gate.ID, p.level, sarifText{strings.ReplaceAll(p.Message, "](", "] (")}, []sarifLocation{location},
-			map[string]string{"primaryLocationLineHash": identity + ":" + strconv.Itoa(seen[identity])}})
+		timesSeen[identity]++
+		results = append(results, sarifResult{
+			RuleID: p.gate.ID,
+			Level:  p.level(),
+			// In SARIF, [text](target) is a link.
+			Message:      sarifText{Text: strings.ReplaceAll(p.Message, "](", "] (")},
+			Locations:    []sarifLocation{sarifLocationAt(file, line)},
+			Fingerprints: sarifFingerprints{LineHash: identity + ":" + strconv.Itoa(timesSeen[identity])},
+		})
 	}
-	return json.MarshalIndent(struct {
-		Schema  string     `json:"$schema"`
-		Version string     `json:"version"`
-		Runs    []sarifRun `json:"runs"`
-	}{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}, "", "  ")
+	return results
+}
+
+func sarifLocationAt(file string, line int) sarifLocation {
+	uri := url.URL{Path: file}
+	return sarifLocation{Physical: sarifPhysicalLocation{
+		Artifact: sarifArtifact{URI: uri.String()},
+		Region:   sarifRegion{StartLine: line, StartColumn: 1, EndLine: line, EndColumn: 1},
+	}}
 }

@@ -6,29 +6,47 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/zl/zl/internal/govern"
+	"github.com/zl/zl/internal/codemap"
+	"github.com/zl/zl/internal/judge"
+	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/workflow"
 )
 
+// The sketch's measures, in pixels.
 const (
-	boxWidth, boxHeight = 200, 26
-	columnStep, rowStep = 250, 34
-	mostBoxes           = 120
+	boxWidth   = 200
+	boxHeight  = 26
+	columnStep = 250
+	rowStep    = 34
+	margin     = 2
+)
+
+const (
+	mostBoxes    = 120
+	longestLabel = 24
+	noBox        = -1
 )
 
 // sketch is a picture of files in columns, each a step further from the change.
 type sketch struct {
-	Caption       string
-	Width, Height int
-	Boxes         []box
-	Arrows        []arrow
+	Caption string
+	Width   int
+	Height  int
+	Boxes   []box
+	Arrows  []arrow
+
+	boxByFile    map[string]int
+	rowsByColumn map[int]int
 }
 
 type box struct {
-	File, Label, Role string
-	// Via is the index of the box that this one depends on, or -1.
-	Via  int
-	X, Y int
+	File  string
+	Label string
+	Role  string
+	// Via is the index of the box that this one depends on, or noBox.
+	Via int
+	X   int
+	Y   int
 }
 
 type arrow struct {
@@ -36,55 +54,94 @@ type arrow struct {
 	Path string
 }
 
-// newSketch draws the impact on record for the newest workflow that has one or, failing that, that of the riskiest file on the stored map.
-func newSketch(ctx context.Context, p *govern.Project, workflows []*govern.Judgement) *sketch {
+// newSketch draws the impact on record for the newest workflow that has one.
+// Failing that, it draws that of the riskiest file on the stored map. It is nil if there is nothing to draw.
+func newSketch(ctx context.Context, p *project.Project, workflows []*judge.Judgement) *sketch {
 	for _, j := range workflows {
-		if impact := j.Workflow.Impact; impact != nil {
-			var changed []string
-			for _, c := range j.Facts.Change {
-				changed = append(changed, c.Path)
-			}
-			return layOut(cmp.Or(j.Workflow.Request, j.Workflow.ID)+": "+workflow.Describe(impact)+".", changed, impact.Nearest)
+		if j.Workflow.Impact != nil {
+			return sketchOfWorkflow(j)
 		}
 	}
-	graph, _ := p.StoredMap(ctx, false) // zl graph status says what is wrong with it
-	if graph == nil {
+	stored, _ := codemap.StoredMap(ctx, p, false) // zl graph status says what is wrong with it
+	if stored == nil {
 		return nil
 	}
-	risks := graph.Risks(nil)
+	risks := stored.Risks(nil)
 	if len(risks) == 0 {
 		return nil
 	}
+	riskiest := []string{risks[0].File}
 	var reached []workflow.Dependent
-	for _, r := range graph.Impact([]string{risks[0].File}).Reached {
-		reached = append(reached, workflow.Dependent(r))
+	for _, dependent := range stored.Impact(riskiest).Reached {
+		reached = append(reached, workflow.Dependent(dependent))
 	}
-	return layOut("No change is on record. This is what depends on the file with the highest risk.", []string{risks[0].File}, reached)
+	return layOut("No change is on record. This is what depends on the file with the highest risk.", riskiest, reached)
+}
+
+func sketchOfWorkflow(j *judge.Judgement) *sketch {
+	var changed []string
+	for _, c := range j.Facts.Change {
+		changed = append(changed, c.Path)
+	}
+	w := j.Workflow
+	caption := cmp.Or(w.Request, w.ID) + ": " + workflow.Describe(w.Impact) + "."
+	return layOut(caption, changed, w.Impact.Nearest)
 }
 
 func layOut(caption string, changed []string, reached []workflow.Dependent) *sketch {
-	s, index, rows := &sketch{Caption: caption}, map[string]int{}, map[int]int{}
-	add := func(name, role string, column, via int) {
-		b := box{File: name, Label: name, Role: role, Via: via, X: 2 + column*columnStep, Y: 2 + rows[column]*rowStep}
-		if letters := []rune(name); len(letters) > 24 {
-			b.Label = "…" + string(letters[len(letters)-23:])
-		}
-		if via >= 0 {
-			x, y, toY := s.Boxes[via].X+boxWidth, s.Boxes[via].Y+boxHeight/2, b.Y+boxHeight/2
-			s.Arrows = append(s.Arrows, arrow{len(s.Boxes), fmt.Sprintf("M%d %dC%d %d %d %d %d %d", x, y, b.X, y, x, toY, b.X, toY)})
-		}
-		index[name], rows[column] = len(s.Boxes), rows[column]+1
-		s.Boxes, s.Width, s.Height = append(s.Boxes, b), max(s.Width, b.X+boxWidth+2), max(s.Height, b.Y+boxHeight+2)
-	}
+	s := &sketch{Caption: caption, boxByFile: map[string]int{}, rowsByColumn: map[int]int{}}
 	for _, name := range changed {
-		if len(s.Boxes) < mostBoxes/4 || slices.ContainsFunc(reached, func(r workflow.Dependent) bool { return r.Via == name }) {
-			add(name, "changed", 0, -1)
+		hasDependent := slices.ContainsFunc(reached, func(d workflow.Dependent) bool { return d.Via == name })
+		if hasDependent || len(s.Boxes) < mostBoxes/4 {
+			s.addBox(name, "changed", 0, noBox)
 		}
 	}
-	for _, r := range reached {
-		if via, shown := index[r.Via]; shown && len(s.Boxes) < mostBoxes {
-			add(r.File, map[bool]string{true: "test", false: "reached"}[r.Test], r.Depth, via)
+	for _, dependent := range reached {
+		via, viaIsShown := s.boxByFile[dependent.Via]
+		if !viaIsShown || len(s.Boxes) >= mostBoxes {
+			continue
 		}
+		role := "reached"
+		if dependent.Test {
+			role = "test"
+		}
+		s.addBox(dependent.File, role, dependent.Depth, via)
 	}
 	return s
+}
+
+func (s *sketch) addBox(name, role string, column, via int) {
+	added := box{
+		File:  name,
+		Label: shortLabel(name),
+		Role:  role,
+		Via:   via,
+		X:     margin + column*columnStep,
+		Y:     margin + s.rowsByColumn[column]*rowStep,
+	}
+	if via != noBox {
+		s.Arrows = append(s.Arrows, arrow{To: len(s.Boxes), Path: curve(s.Boxes[via], added)})
+	}
+	s.boxByFile[name] = len(s.Boxes)
+	s.rowsByColumn[column]++
+	s.Boxes = append(s.Boxes, added)
+	s.Width = max(s.Width, added.X+boxWidth+margin)
+	s.Height = max(s.Height, added.Y+boxHeight+margin)
+}
+
+// shortLabel keeps the end of a path, which says most.
+func shortLabel(name string) string {
+	letters := []rune(name)
+	if len(letters) <= longestLabel {
+		return name
+	}
+	return "…" + string(letters[len(letters)-(longestLabel-1):])
+}
+
+// curve is an SVG path from the right side of one box to the left side of another.
+func curve(from, to box) string {
+	fromX := from.X + boxWidth
+	fromY := from.Y + boxHeight/2
+	toY := to.Y + boxHeight/2
+	return fmt.Sprintf("M%d %dC%d %d %d %d %d %d", fromX, fromY, to.X, fromY, fromX, toY, to.X, toY)
 }

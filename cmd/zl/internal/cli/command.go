@@ -2,16 +2,14 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"io"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/zl/zl/internal/base/fault"
-	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/migrate/zhulong"
+	"github.com/zl/zl/internal/project"
 )
 
 // command describes one command. The parser, the help, the completions, the
@@ -19,8 +17,10 @@ import (
 type command struct {
 	name    string
 	summary string
-	about   string // more than the summary says, if needed
-	args    string // empty if it takes none
+	// about says more than the summary, where that is needed.
+	about string
+	// args names the arguments. It is empty if the command takes none.
+	args    string
 	example string
 	// alias is a short spelling besides the path joined by hyphens.
 	alias string
@@ -29,38 +29,63 @@ type command struct {
 	flags []cli.Flag
 	// inherits holds the flags that its parent parses for it.
 	inherits []cli.Flag
-	run      func(*invocation) error
-	sub      []command
+	// usesRecords marks a top-level group whose commands are refused while the records are still Zhulong's.
+	usesRecords bool
+	run         runFunc
+	sub         []command
 }
 
-func tree() command {
-	return command{name: "zl", summary: "Decide whether an agent's work is done, from checks that zl runs itself", example: "zl check",
-		flags: []cli.Flag{&cli.BoolFlag{Name: "version", Usage: "print zl's version", Local: true}}, run: runRoot,
-		sub: []command{
-			initCommand(), checkCommand(), nextCommand(), workflowCommands(), evidenceCommands(), contextCommands(),
-			cockpitCommands(), runtimeCommands(), hookCommand(), mcpCommand(), gitHookCommands(), helpCommands(),
-			docsCommands(), traceCommands(), ragCommands(), answerCommands(), ambiguityCommands(), structureCommands(),
-			planCommands(), taskCommands(), memoryCommands(), graphCommands(), preflightCommand(), refreshCommands(),
-			policyCommands(), privacyCommands(), licenseCommands(),
-			codebaseCommands(), mapCommand(), modeCommands(), verifyCommand(), doctorCommand(), migrateCommand(), completionCommand(), manualCommand(), aliasCommands(),
-		}}
-}
+// runFunc carries a command out, once its flags are parsed.
+type runFunc func(ctx context.Context, in *invocation) error
 
-func runRoot(in *invocation) error {
-	if in.flags.Bool("version") {
-		in.data = struct {
-			Version string `json:"version"`
-		}{version()}
-		in.command = "version"
-		in.say("zl %s", version())
-		return nil
+// with passes a command its options.
+func with[O any](opts *O, run func(context.Context, *invocation, O) error) runFunc {
+	return func(ctx context.Context, in *invocation) error {
+		return run(ctx, in, *opts)
 	}
-	in.print(strings.TrimSuffix(help(tree(), nil), "\n"))
-	return nil
+}
+
+// inProjectWith passes a command the opened project and its options.
+func inProjectWith[O any](opts *O, run func(context.Context, *invocation, *project.Project, O) error) runFunc {
+	return inProject(func(ctx context.Context, in *invocation, p *project.Project) error {
+		return run(ctx, in, p, *opts)
+	})
+}
+
+// inProject passes a command the opened project. In one that Zhulong left, it points to zl migrate.
+func inProject(run func(context.Context, *invocation, *project.Project) error) runFunc {
+	return func(ctx context.Context, in *invocation) error {
+		p, err := in.openProject(ctx)
+		if err != nil {
+			return err
+		}
+		defer p.Close()
+		if !p.AwaitsMigration() {
+			return run(ctx, in, p)
+		}
+		if in.usesRecords && p.HasZhulongRecords() {
+			return zhulong.Refusal()
+		}
+		err = run(ctx, in, p)
+		if !fault.Is(err, "not_migrated") {
+			in.note("Zhulong set this project up; zl migrate moves it over")
+		}
+		return err
+	}
 }
 
 // allFlags lists every flag that the command takes.
-func (c command) allFlags() []cli.Flag { return slices.Concat(c.flags, c.inherits, globalFlags()) }
+func (c command) allFlags() []cli.Flag {
+	return slices.Concat(c.flags, c.inherits, globalFlags(new(globalOptions)))
+}
+
+func (c command) subNames() []string {
+	names := make([]string, len(c.sub))
+	for i, sub := range c.sub {
+		names[i] = sub.name
+	}
+	return names
+}
 
 // walk visits every command below c, parents first.
 func (c command) walk(path []string, visit func(c command, path []string)) {
@@ -72,105 +97,38 @@ func (c command) walk(path []string, visit func(c command, path []string)) {
 }
 
 // routes maps each one-word spelling to its command's path.
-func routes(root command) map[string][]string {
-	all := map[string][]string{}
-	root.walk(nil, func(c command, path []string) {
-		if len(path) <= 2 && (c.run != nil || len(path) == 2) {
-			all[strings.Join(path, "-")] = path
+func (c command) routes() map[string][]string {
+	routes := map[string][]string{}
+	c.walk(nil, func(sub command, path []string) {
+		runsByItself := len(path) == 1 && sub.run != nil
+		if runsByItself || len(path) == 2 {
+			routes[strings.Join(path, "-")] = path
 		}
-		if c.alias != "" {
-			all[c.alias] = path
+		if sub.alias != "" {
+			routes[sub.alias] = path
 		}
 	})
-	return all
+	return routes
 }
 
 // find returns the deepest command that args name.
-func (c command) find(args []string) (command, []string) {
-	var path []string
+func (c command) find(args []string) (found command, path []string) {
+	found = c
 	for _, word := range plainWords(args) {
-		i := slices.IndexFunc(c.sub, func(sub command) bool { return sub.name == word || sub.also == word && word != "" })
+		i := slices.IndexFunc(found.sub, func(sub command) bool { return sub.isNamed(word) })
 		if i >= 0 {
-			c, path = c.sub[i], append(path, c.sub[i].name)
-		} else if len(c.flags) == 0 || len(path) == 0 { // otherwise the word may be a flag's value
+			found = found.sub[i]
+			path = append(path, found.name)
+			continue
+		}
+		mayBeFlagValue := len(path) > 0 && len(found.flags) > 0
+		if !mayBeFlagValue {
 			break
 		}
 	}
-	return c, path
+	return found, path
 }
 
-func (c command) build(path []string, in *invocation) *cli.Command {
-	usage := "zl " + strings.Join(append(slices.Clip(path), "--help"), " ")
-	built := &cli.Command{Name: c.name, Aliases: strings.Fields(c.also), Flags: c.flags, HideHelp: true, HideVersion: true, DisableSliceFlagSeparator: true,
-		Writer: io.Discard, ErrWriter: io.Discard, ExitErrHandler: func(context.Context, *cli.Command, error) {}}
-	built.OnUsageError = func(_ context.Context, parsed *cli.Command, err error, _ bool) error {
-		return usageError(parsed, err).Then("%s", usage)
-	}
-	built.Action = func(ctx context.Context, parsed *cli.Command) error {
-		in.ctx, in.flags = ctx, parsed
-		switch first := parsed.Args().First(); {
-		case len(c.sub) > 0 && first != "" && c.args == "":
-			return unknownCommand(c, path, first)
-		case c.run == nil:
-			return fault.Usage("zl %s needs one of: %s", strings.Join(path, " "), strings.Join(c.names(), ", ")).Then("%s", usage)
-		case c.args == "" && parsed.Args().Present():
-			return fault.Usage("unexpected argument %q", first).Then("%s", usage)
-		}
-		err := c.run(in)
-		if errors.Is(err, errOnlyPrinted) {
-			return nil
-		}
-		if refusal := explainOrNil(err); refusal != nil && refusal.Kind == fault.KindUsage && refusal.Next == "" {
-			refusal.Next = usage
-		}
-		return err
-	}
-	for _, sub := range c.sub {
-		built.Commands = append(built.Commands, sub.build(append(slices.Clip(path), sub.name), in))
-	}
-	return built
-}
-
-func explainOrNil(err error) *fault.Error {
-	if err == nil {
-		return nil
-	}
-	return explain(err)
-}
-
-func (c command) names() []string {
-	names := make([]string, len(c.sub))
-	for i, sub := range c.sub {
-		names[i] = sub.name
-	}
-	return names
-}
-
-func unknownCommand(parent command, path []string, word string) error {
-	known := parent.names()
-	if len(path) == 0 && text.Nearest(word, known) == "" || len(path) == 0 && strings.Contains(word, "-") {
-		known = slices.Sorted(maps.Keys(routes(parent)))
-	}
-	hint := text.Choices(word, known)
-	if len(path) == 0 && text.Nearest(word, known) == "" {
-		hint = text.Choices(word, parent.names())
-	}
-	return fault.Usage("unknown command %q; %s", word, hint).Then("zl %s", strings.Join(append(slices.Clip(path), "--help"), " "))
-}
-
-func usageError(parsed *cli.Command, err error) *fault.Error {
-	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
-	if !unknown {
-		return fault.Usage("%s", err)
-	}
-	var known []string
-	for _, c := range parsed.Lineage() {
-		for _, flag := range c.Flags {
-			known = append(known, flag.Names()...)
-		}
-	}
-	if nearest := text.Nearest(name, known); nearest != "" {
-		return fault.Usage("unknown flag --%s; did you mean --%s?", name, nearest)
-	}
-	return fault.Usage("unknown flag --%s", name)
+func (c command) isNamed(word string) bool {
+	return word != "" && (word == c.name || word == c.also)
 }

@@ -1,24 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
-	"runtime/debug"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/urfave/cli/v3"
 )
-
-// release is set by the linker in a release build.
-var release string
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && release == "" && info.Main.Version != "(devel)" {
-		return cmp.Or(info.Main.Version, "0.1.0-dev")
-	}
-	return cmp.Or(release, "0.1.0-dev")
-}
 
 const everyday = `
 Every day:
@@ -30,37 +18,17 @@ Every day:
   zl next	say what to do now
 `
 
-// flagUsage returns a flag's spelling with its placeholder, and what it does.
-func flagUsage(flag cli.Flag) (spelling, usage string) {
-	documented, _ := flag.(cli.DocGenerationFlag)
-	spelling, usage = "--"+flag.Names()[0], documented.GetUsage()
-	if parts := strings.SplitN(usage, "`", 3); len(parts) == 3 {
-		spelling, usage = spelling+" "+parts[1], strings.Join(parts, "")
+func printHelp(in *invocation, target command, path, args []string) error {
+	if words := plainWords(args); len(words) > len(path) && len(target.sub) > 0 {
+		return unknownCommand(target, path, words[len(path)])
 	}
-	if aliases := flag.Names()[1:]; len(aliases) > 0 {
-		usage += " (also --" + strings.Join(aliases, ", --") + ")"
-	}
-	return spelling, usage
+	in.printText(help(target, path))
+	return nil
 }
 
-func (c command) usage(path []string) string {
-	words := append([]string{"zl"}, path...)
-	if len(c.sub) > 0 {
-		words = append(words, "COMMAND")
-	}
-	return strings.TrimSpace(strings.Join(append(words, "[flags]", c.args), " "))
-}
+func help(c command, path []string) string { return helpWithFlags(c, path, c.allFlags()) }
 
-func (c command) firstExample() string {
-	if c.example == "" && len(c.sub) > 0 {
-		return c.sub[0].firstExample()
-	}
-	return c.example
-}
-
-func help(c command, path []string) string { return helpWith(c, path, c.allFlags()) }
-
-func helpWith(c command, path []string, flags []cli.Flag) string {
+func helpWithFlags(c command, path []string, flags []cli.Flag) string {
 	var b strings.Builder
 	w := tabwriter.NewWriter(&b, 0, 0, 3, ' ', 0)
 	fmt.Fprintf(w, "%s.\n", c.summary)
@@ -90,4 +58,36 @@ func helpWith(c command, path []string, flags []cli.Flag) string {
 	fmt.Fprintf(w, "\nExample:\n  %s\n", c.firstExample())
 	_ = w.Flush() // a strings.Builder does not fail
 	return b.String()
+}
+
+// flagUsage returns a flag's spelling with its placeholder, and what it does. The placeholder is the word in backquotes.
+func flagUsage(flag cli.Flag) (spelling, usage string) {
+	spelling = "--" + flag.Names()[0]
+	if documented, ok := flag.(cli.DocGenerationFlag); ok {
+		usage = documented.GetUsage()
+	}
+	if parts := strings.SplitN(usage, "`", 3); len(parts) == 3 {
+		spelling += " " + parts[1]
+		usage = strings.Join(parts, "")
+	}
+	if aliases := flag.Names()[1:]; len(aliases) > 0 {
+		usage += " (also --" + strings.Join(aliases, ", --") + ")"
+	}
+	return spelling, usage
+}
+
+func (c command) usage(path []string) string {
+	words := append([]string{"zl"}, path...)
+	if len(c.sub) > 0 {
+		words = append(words, "COMMAND")
+	}
+	words = append(words, "[flags]", c.args)
+	return strings.TrimSpace(strings.Join(words, " "))
+}
+
+func (c command) firstExample() string {
+	if c.example == "" && len(c.sub) > 0 {
+		return c.sub[0].firstExample()
+	}
+	return c.example
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"slices"
@@ -17,25 +16,33 @@ import (
 
 // output prints a command's results, or collects them for the JSON envelope.
 type output struct {
-	stdout, stderr     *os.File
-	json, quiet, color bool
+	stdout *os.File
+	stderr *os.File
+	json   bool
+	quiet  bool
+	color  bool
+	// verbose passes on the output of the commands that zl runs.
+	verbose bool
+
 	// command and data go into the envelope.
 	command string
 	data    any
-	// reported is a failure that the results have already spelled out.
-	reported error
+	// failureShown says that the results have already spelled the failure out.
+	failureShown bool
 
-	mutex   sync.Mutex
-	results []string
-	notes   []string
+	results    []string
+	notesMutex sync.Mutex
+	notes      []string
 }
 
 func newOutput(stdout, stderr *os.File, args []string) *output {
+	flags := beforeDashes(args)
 	given := func(flag string) bool {
-		return slices.Contains(options(args), flag) || slices.Contains(options(args), flag+"=true")
+		return slices.Contains(flags, flag) || slices.Contains(flags, flag+"=true")
 	}
-	o := &output{stdout: stdout, stderr: stderr, json: given("--json"), quiet: given("--quiet"), results: []string{}, notes: []string{}}
-	o.color = o.onScreen() && !given("--no-color") && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	o := &output{stdout: stdout, stderr: stderr, json: given("--json"), quiet: given("--quiet")}
+	colorRefused := given("--no-color") || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb"
+	o.color = o.onScreen() && !colorRefused
 	return o
 }
 
@@ -45,7 +52,9 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 func (o *output) onScreen() bool { return !o.json && isTerminal(o.stdout) }
 
 // say prints one line of results. Whatever text goes into it stays on that line.
-func (o *output) say(format string, args ...any) { o.print(text.Line(fmt.Sprintf(format, args...))) }
+func (o *output) say(format string, args ...any) {
+	o.print(text.Line(fmt.Sprintf(format, args...)))
+}
 
 // print prints results that zl itself laid out.
 func (o *output) print(s string) {
@@ -56,21 +65,41 @@ func (o *output) print(s string) {
 	}
 }
 
-// quote prints someone else's lines behind a bar, so that none can pass for zl's
-// own or for a command to a CI runner.
+// printText is print for a text that may end in a line break.
+func (o *output) printText(s string) { o.print(strings.TrimSuffix(s, "\n")) }
+
+// note prints a diagnostic.
+func (o *output) note(format string, args ...any) {
+	line := text.Line(fmt.Sprintf(format, args...))
+	o.notesMutex.Lock()
+	defer o.notesMutex.Unlock()
+	if o.json {
+		o.notes = append(o.notes, line)
+	} else {
+		fmt.Fprintln(o.stderr, line)
+	}
+}
+
+// quote prints someone else's lines behind a bar, so that none can pass for zl's own or for a command to a CI runner.
 func (o *output) quote(lines string, most int) {
 	all := strings.Split(strings.TrimRight(lines, " \r\n"), "\n")
-	for _, line := range all[:min(len(all), most)] {
-		line = text.Clip(plain(line), 300)
-		o.print("    | " + o.paint(map[string]string{"+": green, "-": red}[line[:min(len(line), 1)]], line))
+	for _, line := range firstN(all, most) {
+		line = text.Clip(withoutControls(line), 300)
+		switch {
+		case strings.HasPrefix(line, "+"):
+			line = o.paint(green, line)
+		case strings.HasPrefix(line, "-"):
+			line = o.paint(red, line)
+		}
+		o.print("    | " + line)
 	}
 	if len(all) > most {
 		o.print(fmt.Sprintf("    | (%s)", text.Count(len(all)-most, "more line")))
 	}
 }
 
-// plain removes colours and other control characters, but not indentation.
-func plain(line string) string {
+// withoutControls removes colours and other control characters, but not indentation.
+func withoutControls(line string) string {
 	var b strings.Builder
 	inEscape := false
 	for _, r := range line {
@@ -86,18 +115,6 @@ func plain(line string) string {
 	return b.String()
 }
 
-// note prints a diagnostic.
-func (o *output) note(format string, args ...any) {
-	line := text.Line(fmt.Sprintf(format, args...))
-	o.mutex.Lock()
-	defer o.mutex.Unlock()
-	if o.json {
-		o.notes = append(o.notes, line)
-	} else {
-		fmt.Fprintln(o.stderr, line)
-	}
-}
-
 const (
 	red    = "31"
 	green  = "32"
@@ -105,63 +122,20 @@ const (
 )
 
 func (o *output) paint(color, s string) string {
-	if !o.color || color == "" {
+	if !o.color {
 		return s
 	}
 	return "\x1b[" + color + "m" + s + "\x1b[0m"
 }
 
-// failed ends a command whose results have said what is wrong.
-func (o *output) failed(err *fault.Error) error {
-	if o.reported = err; err.Next != "" {
-		o.say("next: %s", err.Next)
+// failed ends a command whose results have said what is wrong. A nil failure ends it well.
+func (o *output) failed(failure *fault.Error) error {
+	if failure == nil {
+		return nil
 	}
-	return err
-}
-
-type envelope struct {
-	SchemaVersion string         `json:"schemaVersion"`
-	Command       string         `json:"command"`
-	Status        string         `json:"status"`
-	ExitCode      int            `json:"exitCode"`
-	Stdout        []string       `json:"stdout"`
-	Stderr        []string       `json:"stderr"`
-	Data          any            `json:"data"`
-	Error         *envelopeError `json:"error,omitempty"`
-}
-
-type envelopeError struct {
-	Code      string `json:"code"`
-	Message   string `json:"message"`
-	Next      string `json:"next"`
-	Retryable bool   `json:"retryable"`
-}
-
-// finish is the one place where an error becomes output and an exit code.
-func (o *output) finish(err error) int {
-	result := envelope{SchemaVersion: "zhulong-cli-output.v1", Command: o.command, Status: "ok", Data: o.data}
-	if o.data == nil {
-		result.Data = struct{}{}
+	o.failureShown = true
+	if failure.Next != "" {
+		o.say("next: %s", failure.Next)
 	}
-	if refusal := explainOrNil(err); refusal != nil {
-		result.Status, result.ExitCode = "error", int(refusal.Kind)
-		result.Error = &envelopeError{refusal.Code, refusal.Message, refusal.Next, refusal.Retryable}
-		if o.reported == nil || o.quiet && !o.json {
-			for line := range strings.Lines(refusal.Message) {
-				o.note("error: %s", line)
-			}
-			if refusal.Next != "" {
-				o.note("next: %s", refusal.Next)
-			}
-		}
-	}
-	if o.json {
-		result.Stdout, result.Stderr = o.results, o.notes
-		encoder := json.NewEncoder(o.stdout)
-		encoder.SetEscapeHTML(false)
-		if encoder.Encode(result) != nil {
-			return max(result.ExitCode, int(fault.KindEnvironment))
-		}
-	}
-	return result.ExitCode
+	return failure
 }

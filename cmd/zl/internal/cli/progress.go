@@ -14,66 +14,89 @@ import (
 	"github.com/zl/zl/internal/text"
 )
 
-// lastLine remembers the latest line of a command's output.
-type lastLine struct {
-	mutex sync.Mutex
-	line  string
-}
+// The terminal's codes for redrawing a line.
+const (
+	clearLine   = "\r\x1b[K"
+	wrappingOff = "\x1b[?7l"
+	wrappingOn  = "\x1b[?7h"
+)
 
-func (l *lastLine) Write(p []byte) (int, error) {
-	trimmed := bytes.TrimSpace(p)
-	if line := trimmed[bytes.LastIndexAny(trimmed, "\r\n")+1:]; len(line) > 0 {
-		l.mutex.Lock()
-		defer l.mutex.Unlock()
-		l.line = string(line[:min(len(line), 400)])
-	}
-	return len(p), nil
-}
-
-func (l *lastLine) String() string {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	return secret.Mask(text.Line(plain(strings.ToValidUTF8(l.line, ""))))
-}
-
-// watch shows that a command is running. A terminal gets one line that is
-// redrawn. Anything else gets a line at growing intervals, which tells an agent
-// that zl is alive without filling its context.
-func (in *invocation) watch(label, command string) (output io.Writer, done func()) {
-	if in.quiet && !in.json {
+// watch shows that a command is running.
+func (o *output) watch(label, command string) (commandOutput io.Writer, done func()) {
+	if o.quiet && !o.json {
 		return io.Discard, func() {}
 	}
-	in.note("running %s: %s", label, command)
-	if in.flags.Bool("verbose") && !in.json {
-		return in.stderr, func() {}
+	o.note("running %s: %s", label, command)
+	if o.json {
+		return io.Discard, func() {}
 	}
-	latest, start, stop := &lastLine{}, time.Now(), make(chan struct{})
-	redraw := !in.json && isTerminal(in.stderr)
-	var ticking sync.WaitGroup
-	ticking.Go(func() {
-		for wait := 2 * time.Second; ; wait = min(2*wait, time.Minute) {
-			if redraw {
-				wait = 100 * time.Millisecond
-			}
-			select {
-			case <-stop:
-				if redraw {
-					fmt.Fprint(in.stderr, "\r\x1b[K")
-				}
-				return
-			case <-time.After(wait):
-			}
-			status := fmt.Sprintf("%s, %s: %s", label, time.Since(start).Round(time.Second), latest)
-			if width, _, _ := term.GetSize(int(in.stderr.Fd())); redraw {
-				// Wrapping is turned off for the line, since wide characters may overrun it.
-				fmt.Fprint(in.stderr, "\r\x1b[K\x1b[?7l"+text.Clip(status, max(width, 80)-1)+"\x1b[?7h")
-			} else if !in.json {
-				in.note("%s", text.Clip(status, 200))
-			}
-		}
-	})
-	return latest, func() {
+	if o.verbose {
+		return o.stderr, func() {}
+	}
+	running := &progress{label: label, started: time.Now()}
+	stop := make(chan struct{})
+	var showing sync.WaitGroup
+	if isTerminal(o.stderr) {
+		showing.Go(func() { o.redrawProgress(running, stop) })
+	} else {
+		showing.Go(func() { o.logProgress(running, stop) })
+	}
+	return running, func() {
 		close(stop)
-		ticking.Wait()
+		showing.Wait()
 	}
+}
+
+// redrawProgress keeps one line of a terminal up to date.
+func (o *output) redrawProgress(running *progress, stop <-chan struct{}) {
+	for {
+		select {
+		case <-stop:
+			fmt.Fprint(o.stderr, clearLine)
+			return
+		case <-time.After(100 * time.Millisecond):
+		}
+		width, _, _ := term.GetSize(int(o.stderr.Fd())) // an unknown width counts as 80
+		// Wide characters may overrun the line, so wrapping is turned off for it.
+		fmt.Fprint(o.stderr, clearLine+wrappingOff+text.Clip(running.String(), max(width, 80)-1)+wrappingOn)
+	}
+}
+
+// logProgress prints a line at growing intervals, which tells an agent that zl is alive without filling its context.
+func (o *output) logProgress(running *progress, stop <-chan struct{}) {
+	for wait := 2 * time.Second; ; wait = min(2*wait, time.Minute) {
+		select {
+		case <-stop:
+			return
+		case <-time.After(wait):
+			o.note("%s", text.Clip(running.String(), 200))
+		}
+	}
+}
+
+// progress is a running command, with the latest line of its output.
+type progress struct {
+	label   string
+	started time.Time
+
+	mutex    sync.Mutex
+	lastLine string
+}
+
+func (p *progress) Write(data []byte) (int, error) {
+	trimmed := bytes.TrimSpace(data)
+	line := trimmed[bytes.LastIndexAny(trimmed, "\r\n")+1:]
+	if len(line) > 0 {
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		p.lastLine = string(firstN(line, 400))
+	}
+	return len(data), nil
+}
+
+func (p *progress) String() string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	line := text.Line(withoutControls(strings.ToValidUTF8(p.lastLine, "")))
+	return fmt.Sprintf("%s, %s: %s", p.label, time.Since(p.started).Round(time.Second), secret.Mask(line))
 }

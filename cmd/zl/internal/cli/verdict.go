@@ -1,148 +1,167 @@
 package cli
 
 import (
-	"fmt"
+	"cmp"
 	"strings"
 	"time"
 
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/base/fault"
-	"github.com/zl/zl/internal/govern"
-	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/check"
+	"github.com/zl/zl/internal/judge"
+	"github.com/zl/zl/workflow"
 )
 
-// maxFindings bounds the text output for one gate. The JSON holds them all.
-const maxFindings = 10
+// These bound the text output for one gate or run. The JSON holds everything.
+const (
+	maxFindings     = 10
+	maxDiffLines    = 25
+	maxExcerptLines = 20
+)
 
-func (in *invocation) stateWord(state gates.State) string {
-	return in.paint(map[gates.State]string{gates.Pass: green, gates.Fail: red, gates.Risk: yellow, gates.Stale: yellow}[state], string(state))
+// showVerdict prints a workflow's gates, and whether they let it complete.
+func (in *invocation) showVerdict(j *judge.Judgement) {
+	in.showGates(j.Verdict)
+	if j.Workflow != nil {
+		in.say("workflow guard %s", passOrFail(j.Verdict.Eligible()))
+	}
 }
 
 // showGates prints a line for each gate. On a screen, those that simply pass share one.
-func (in *invocation) showGates(j *govern.Judgement) {
-	if _, set := in.data.(govern.Report); !set {
-		in.data = j.Report()
-	}
-	folds := func(gate gates.Gate) bool {
-		return in.onScreen() && gate.State == gates.Pass && len(gate.Findings) == 0
-	}
+func (in *invocation) showGates(verdict gates.Verdict) {
 	var folded []string
-	for _, gate := range j.Verdict {
-		if folds(gate) {
+	var shown gates.Verdict
+	for _, gate := range verdict {
+		if in.onScreen() && gate.State == gates.Pass && len(gate.Findings) == 0 {
 			folded = append(folded, gate.ID)
+		} else {
+			shown = append(shown, gate)
 		}
 	}
 	if len(folded) > 0 {
 		in.print(in.stateWord(gates.Pass) + " " + strings.Join(folded, ", "))
 	}
-	for _, gate := range j.Verdict {
-		if !folds(gate) {
-			in.print(in.stateWord(gate.State) + " " + gate.ID + " " + gate.Detail)
-			in.showFindings(gate)
-		}
-	}
-	if j.Workflow != nil && in.command != "check" { // check has a verdict of its own, which leaves acceptance out
-		in.say("workflow guard %s", passOrFail(j.Verdict.Eligible()))
+	for _, gate := range shown {
+		in.showGateLine(gate)
+		in.showFindings(gate)
 	}
 }
 
-func passOrFail(passed bool) gates.State {
-	if passed {
-		return gates.Pass
-	}
-	return gates.Fail
+func (in *invocation) showGateLine(gate gates.Gate) {
+	in.print(in.stateWord(gate.State) + " " + gate.ID + " " + gate.Detail)
 }
 
 func (in *invocation) showFindings(gate gates.Gate) {
-	if only := gate.Findings; len(only) == 1 && strings.Contains(gate.Detail, only[0].Message) {
-		if only[0].Diff != "" {
-			in.quote(only[0].Diff, 25)
-		}
+	repeatsDetail := len(gate.Findings) == 1 && strings.Contains(gate.Detail, gate.Findings[0].Message)
+	if repeatsDetail {
+		in.showDiff(gate.Findings[0].Diff)
 		return
 	}
 	lastDiff := ""
-	for _, finding := range gate.Findings[:min(len(gate.Findings), maxFindings)] {
-		if finding.Diff == lastDiff {
-			finding.Diff = ""
-		} else {
-			lastDiff = finding.Diff
-		}
+	for _, finding := range firstN(gate.Findings, maxFindings) {
 		in.showFinding(finding)
+		if finding.Diff != lastDiff {
+			in.showDiff(finding.Diff)
+		}
+		lastDiff = finding.Diff
 	}
 	if more := len(gate.Findings) - maxFindings; more > 0 {
-		in.print(fmt.Sprintf("  - and %d more; --json lists them all", more))
+		in.detail("- and %d more; --json lists them all", more)
 	}
 }
 
 func (in *invocation) showFinding(finding gates.Finding) {
-	line := strings.TrimPrefix(finding.Place()+": "+finding.Message, ": ")
+	line := finding.Message
+	if finding.Place() != "" {
+		line = finding.Place() + ": " + line
+	}
 	if finding.Waived {
 		line += " (waived)"
 	}
-	if in.print("  - " + text.Line(line)); finding.Diff != "" {
-		in.quote(finding.Diff, 25)
+	in.detail("- %s", line)
+}
+
+func (in *invocation) showDiff(diff string) {
+	if diff != "" {
+		in.quote(diff, maxDiffLines)
 	}
 }
 
 // showNext names the step that would clear the most pressing gate.
-func (in *invocation) showNext(j *govern.Judgement) {
+func (in *invocation) showNext(j *judge.Judgement) {
 	if steps := j.Steps(); len(steps) > 0 {
-		in.say("next: %s", in.forReader(steps[0].Command))
+		in.say("next: %s", in.stepForReader(steps[0]))
 	}
 }
 
-// forReader rewords advice that is written for an agent when the user is the one reading it.
-func (in *invocation) forReader(advice string) string {
-	if !in.atTerminal() {
-		return advice
+// stepForReader words a step for the user at a terminal, and otherwise for an agent.
+func (in *invocation) stepForReader(step judge.Step) string {
+	if in.atTerminal() {
+		return step.ForUser()
 	}
-	return gates.ForUser(advice)
+	return step.Command
 }
 
 // conclude fails the command if a gate blocks, other than the excepted ones.
-func (in *invocation) conclude(j *govern.Judgement, except ...string) error {
-	blocking := j.Verdict.Blocking(except...)
-	gate, blocked := blocking.Next()
+func (in *invocation) conclude(j *judge.Judgement, except ...string) error {
+	gate, blocked := j.Verdict.Blocking(except...).Next()
 	if !blocked {
 		in.showNext(j)
 		return nil
 	}
-	return in.failed(fault.Failed("blocked", "%s: %s", gate.ID, gate.Detail).Then("%s", in.forReader(gate.Next)))
+	next := gate.Next
+	if in.atTerminal() {
+		next = gate.NextForUser()
+	}
+	return in.failed(fault.Failed("blocked", "%s: %s", gate.ID, gate.Detail).Then("%s", next))
 }
 
-// showRuns prints how each run ended, and for a failure what the tests said.
-func (in *invocation) showRuns(checked *govern.Checked) {
+// showAct reports an act that was recorded, and what comes after it.
+func (in *invocation) showAct(act string, j *judge.Judgement) {
+	in.data = j.Report()
+	in.say("%s %s", act, j.Workflow.ID)
+	if j.Workflow.Status == workflow.Running {
+		in.showNext(j)
+	}
+}
+
+// showMissingWorkflow prints the line that scripts expect where there is no workflow to judge.
+func (in *invocation) showMissingWorkflow(err error) {
+	if fault.Is(err, "no_workflow") {
+		in.say("FAIL workflow-state missing")
+	}
+}
+
+// showRuns prints the runs of a check, which may have failed before it had any.
+func (in *invocation) showRuns(checked *check.Result) {
 	if checked == nil || checked.Judgement == nil {
 		return
 	}
 	in.data = checked.Report()
-	in.showOutcomes(checked.Runs...)
+	for _, run := range checked.Runs {
+		in.showRun(run)
+	}
 }
 
-func (in *invocation) showOutcomes(runs ...govern.Outcome) {
-	for _, run := range runs {
-		name, when := run.Check, "in "+(time.Duration(run.DurationMS)*time.Millisecond).String()
-		if name == "" {
-			name = run.Command
+// showRun prints how a run ended, and for a failure what the tests said.
+func (in *invocation) showRun(run check.Outcome) {
+	when := "in " + (time.Duration(run.DurationMS) * time.Millisecond).String()
+	if run.Cached {
+		when = "earlier, on this same content"
+	}
+	in.say("run %s %s, %s", cmp.Or(run.Check, run.Command), run.Summary(), when)
+	for _, excerpt := range firstN(run.Excerpts, maxFindings) {
+		lines := strings.Split(strings.TrimSpace(excerpt.Message), "\n")
+		if excerpt.Test != "" {
+			in.detail("- %s", excerpt.Test)
+		} else {
+			lines = lines[max(len(lines)-maxExcerptLines, 0):] // a whole output says most at its end
 		}
-		if run.Cached {
-			when = "earlier, on this same content"
+		if lines[0] != "" {
+			in.quote(strings.Join(lines, "\n"), maxExcerptLines)
 		}
-		in.say("run %s %s, %s", name, run.Summary(), when)
-		for _, excerpt := range run.Excerpts[:min(len(run.Excerpts), maxFindings)] {
-			const most = 20
-			lines := strings.Split(strings.TrimSpace(excerpt.Message), "\n")
-			if excerpt.Test != "" {
-				in.print("  - " + text.Line(excerpt.Test))
-			} else {
-				lines = lines[max(len(lines)-most, 0):]
-			}
-			if lines[0] != "" {
-				in.quote(strings.Join(lines, "\n"), most)
-			}
-		}
-		if run.Log != "" {
-			in.print("  the whole output: " + text.Line(run.Log))
-		}
+	}
+	if run.Log != "" {
+		in.detail("the whole output: %s", run.Log)
 	}
 }

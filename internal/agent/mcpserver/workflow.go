@@ -1,0 +1,184 @@
+package mcpserver
+
+import (
+	"context"
+	"strings"
+
+	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/briefing"
+	"github.com/zl/zl/internal/check"
+	"github.com/zl/zl/internal/consent"
+	"github.com/zl/zl/internal/judge"
+	"github.com/zl/zl/internal/lifecycle"
+	"github.com/zl/zl/internal/project"
+	"github.com/zl/zl/workflow"
+)
+
+func (s server) addWorkflowTools() {
+	add(s, runStatus, tool{
+		name: "status",
+		description: "Show the active or latest workflow, each gate, and the next steps. " +
+			"eligible says whether the work is done. Runs nothing.",
+		readOnly: true,
+	})
+	add(s, runStart, tool{
+		name:        "start",
+		description: "Start a workflow for work that the user asked for. Read the files that it returns first.",
+	})
+	add(s, runCheck, tool{
+		name: "check",
+		description: "Run the project's checks and test replays that are due, record them, " +
+			"and return the verdict with what failing tests said.",
+	})
+	add(s, runNote, tool{
+		name:        "note",
+		description: "Write and mark the workflow's plan, diagnosis or verification.",
+	})
+	add(s, runComplete, tool{
+		name: "complete",
+		description: "Record the user's acceptance, if given, and finish the workflow if its gates allow. " +
+			"workflow.status says whether they did.",
+	})
+	add(s, runBlock, tool{
+		name:        "block",
+		description: "Stop unfinished and say why. This is the honest way out when you are stuck.",
+	})
+}
+
+// verdict is what the workflow's tools answer.
+type verdict struct {
+	judge.Report
+	Next     []judge.Step `json:"next"`
+	Failures []failure    `json:"failures,omitempty"`
+	Files    []string     `json:"files,omitempty"`
+}
+
+type failure struct {
+	Test    string `json:"test,omitempty"`
+	Message string `json:"message"`
+}
+
+func verdictOf(j *judge.Judgement) verdict { return verdict{Report: j.Report(), Next: j.Steps()} }
+
+func relayed(words string) consent.Claim { return consent.Claim{Relayed: true, Text: words} }
+
+func runStatus(ctx context.Context, p *project.Project, _ struct{}) (verdict, error) {
+	j, err := judge.Judge(ctx, p, judge.Options{})
+	if fault.Is(err, "no_workflow") {
+		steps, err := briefing.Next(ctx, p)
+		return verdict{Next: steps}, err
+	}
+	if err != nil {
+		return verdict{}, err
+	}
+	return verdictOf(j), nil
+}
+
+type startInput struct {
+	Kind      string   `json:"kind" jsonschema:"debug, execute-phase, code-review, spec-phase, discuss-phase, ui-phase, plan-phase, verify-work, new-milestone or complete-milestone"`
+	Request   string   `json:"request" jsonschema:"what is to be done; under a grant, the contract's exact objective"`
+	Intent    string   `json:"intent,omitempty" jsonschema:"fix, only if the user asked for a fix; debug diagnoses by default"`
+	Allow     []string `json:"allow,omitempty" jsonschema:"glob patterns of the only paths that may change"`
+	UserWords string   `json:"userWords,omitempty" jsonschema:"the words with which the user asked for this work"`
+	Grant     string   `json:"grant,omitempty" jsonschema:"the id of the grant to work under"`
+}
+
+func runStart(ctx context.Context, p *project.Project, in startInput) (verdict, error) {
+	kind, known := workflow.KindNamed(in.Kind)
+	if !known {
+		return verdict{}, unknown("kind", in.Kind, kindNames())
+	}
+	if in.Intent != "" {
+		if err := oneOf("intent", in.Intent, workflow.Fix, workflow.DiagnoseOnly, workflow.AsKind); err != nil {
+			return verdict{}, err
+		}
+	}
+	started, err := lifecycle.Start(ctx, p, lifecycle.Request{
+		Request: briefing.Request{Kind: kind, Text: in.Request},
+		Intent:  in.Intent,
+		Allow:   in.Allow,
+		Grant:   in.Grant,
+		Claim:   relayed(in.UserWords),
+	})
+	if err != nil {
+		return verdict{}, err
+	}
+	answer := verdictOf(started.Judgement)
+	answer.Files = started.Files
+	return answer, nil
+}
+
+func kindNames() []string {
+	var names []string
+	for _, kind := range workflow.Kinds() {
+		names = append(names, kind.Name)
+	}
+	return names
+}
+
+type checkInput struct {
+	Force bool `json:"force,omitempty" jsonschema:"run everything again, whatever passed before"`
+}
+
+func runCheck(ctx context.Context, p *project.Project, in checkInput) (verdict, error) {
+	const failuresPerRun = 10
+	checked, err := check.Run(ctx, p, check.Options{Force: in.Force})
+	if err != nil {
+		return verdict{}, err
+	}
+	answer := verdict{Report: checked.Report(), Next: checked.Steps()}
+	for _, run := range checked.Runs {
+		for _, excerpt := range run.Excerpts[:min(len(run.Excerpts), failuresPerRun)] {
+			answer.Failures = append(answer.Failures, failure{Test: excerpt.Test, Message: excerpt.Message})
+		}
+	}
+	return answer, nil
+}
+
+type noteInput struct {
+	Gate string `json:"gate" jsonschema:"plan (also for a diagnosis), implementation or verification"`
+	Text string `json:"text,omitempty" jsonschema:"what to write; leave it out to mark the file as it is"`
+}
+
+func runNote(ctx context.Context, p *project.Project, in noteInput) (verdict, error) {
+	if err := oneOf("gate", in.Gate, workflow.AuthoredGates()...); err != nil {
+		return verdict{}, err
+	}
+	j, err := lifecycle.Mark(ctx, p, judge.Options{}, lifecycle.Marking{Gate: in.Gate, Note: in.Text})
+	if err != nil {
+		return verdict{}, err
+	}
+	return verdictOf(j), nil
+}
+
+type completeInput struct {
+	UserWords string `json:"userWords,omitempty" jsonschema:"the words with which the user accepted the result, if that is not on record yet"`
+}
+
+func runComplete(ctx context.Context, p *project.Project, in completeInput) (verdict, error) {
+	if in.UserWords != "" {
+		if _, err := lifecycle.Accept(ctx, p, judge.Options{}, lifecycle.Acceptance{Claim: relayed(in.UserWords)}); err != nil {
+			return verdict{}, err
+		}
+	}
+	completion, err := lifecycle.Complete(ctx, p, judge.Options{})
+	if err != nil {
+		return verdict{}, err
+	}
+	return verdict{Report: completion.Report(), Next: completion.Steps()}, nil
+}
+
+type blockInput struct {
+	Reason string `json:"reason" jsonschema:"why the work cannot go on"`
+}
+
+func runBlock(ctx context.Context, p *project.Project, in blockInput) (verdict, error) {
+	if strings.TrimSpace(in.Reason) == "" {
+		return verdict{}, fault.Usage("say why")
+	}
+	j, err := lifecycle.Block(ctx, p, judge.Options{}, in.Reason)
+	if err != nil {
+		return verdict{}, err
+	}
+	return verdictOf(j), nil
+}

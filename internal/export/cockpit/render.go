@@ -1,0 +1,117 @@
+package cockpit
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/zl/zl/gates"
+	"github.com/zl/zl/internal/docs"
+	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/workflow"
+)
+
+var (
+	//go:embed page.html
+	pageTemplate string
+	//go:embed page.css
+	style string
+	//go:embed page.js
+	script string
+)
+
+// document is a page with its style and its script, which the page's security policy names by its hash.
+type document struct {
+	*page
+	Style      template.CSS
+	Script     template.JS
+	ScriptHash string
+}
+
+func render(content *page) ([]byte, error) {
+	parsed, err := template.New("page").Funcs(templateFunctions()).Parse(pageTemplate)
+	if err != nil {
+		return nil, fmt.Errorf("parse the cockpit's template: %w", err)
+	}
+	hash := sha256.Sum256([]byte(script))
+	var out bytes.Buffer
+	err = parsed.Execute(&out, document{
+		page:       content,
+		Style:      template.CSS(style),
+		Script:     template.JS(script),
+		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+	})
+	if err != nil {
+		return nil, fmt.Errorf("render the cockpit: %w", err)
+	}
+	return out.Bytes(), nil
+}
+
+func templateFunctions() template.FuncMap {
+	return template.FuncMap{
+		"cite":     docs.Cite,
+		"contains": strings.Contains,
+		"count":    text.Count,
+		"describe": workflow.Describe,
+		"join":     strings.Join,
+		"lines":    diffLines,
+		"only":     nonBlockingIn,
+		"purpose":  gates.Purpose,
+		"tone":     toneOf,
+		"when":     formatTime,
+	}
+}
+
+func formatTime(at time.Time) string { return at.UTC().Format("2006-01-02 15:04 UTC") }
+
+// toneOf is the CSS class of a state.
+func toneOf(state gates.State) string {
+	switch state {
+	case gates.Pass:
+		return "pass"
+	case gates.Risk:
+		return "risk"
+	case gates.Stale:
+		return "stale"
+	}
+	return "fail"
+}
+
+func nonBlockingIn(state gates.State, verdict gates.Verdict) gates.Verdict {
+	return slices.DeleteFunc(slices.Clone(verdict), func(gate gates.Gate) bool { return gate.State != state || gate.Blocking })
+}
+
+type diffLine struct {
+	Class string
+	Text  string
+}
+
+func diffLines(diff string) []diffLine {
+	all := strings.Split(strings.TrimSuffix(diff, "\n"), "\n")
+	var lines []diffLine
+	for _, line := range all[:min(len(all), linesPerDiff)] {
+		lines = append(lines, diffLine{Class: diffClass(line), Text: text.Clip(line, 400)})
+	}
+	if len(all) > linesPerDiff {
+		lines = append(lines, diffLine{Class: "dim", Text: text.Count(len(all)-linesPerDiff, "more line")})
+	}
+	return lines
+}
+
+func diffClass(line string) string {
+	switch {
+	case strings.HasPrefix(line, "@"), strings.HasPrefix(line, "--- "):
+		return "dim"
+	case strings.HasPrefix(line, "+"):
+		return "add"
+	case strings.HasPrefix(line, "-"):
+		return "del"
+	}
+	return ""
+}

@@ -1,0 +1,101 @@
+// Package overview lists what is on record in a project: its workflows, their evidence and its grants.
+// It changes no record.
+package overview
+
+import (
+	"context"
+	"slices"
+
+	"github.com/zl/zl/internal/briefing"
+	"github.com/zl/zl/internal/checkout"
+	"github.com/zl/zl/internal/judge"
+	"github.com/zl/zl/internal/migrate/zhulong"
+	"github.com/zl/zl/internal/project"
+	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/workflow"
+)
+
+// WorkflowRow is one workflow of a list.
+type WorkflowRow struct {
+	judge.Summary
+	Active bool `json:"active"`
+}
+
+// WorkflowList is the workflows, oldest first.
+type WorkflowList struct {
+	Workflows []WorkflowRow `json:"workflows"`
+}
+
+// Workflows lists the workflows. If the active one cannot be told, the list is returned with the error.
+func Workflows(p *project.Project) (WorkflowList, error) {
+	all, err := workflow.Find(p.Store, "")
+	if err != nil {
+		return WorkflowList{}, err
+	}
+	if left, _ := zhulong.Workflows(p.Store); len(left) > 0 { // zl migrate says what is wrong with one
+		p.Notify(text.Count(len(left), "workflow") + " of Zhulong's not listed; zl migrate moves them over")
+	}
+	active, activeErr := checkout.Active(p)
+	list := WorkflowList{Workflows: []WorkflowRow{}}
+	for _, w := range all {
+		list.Workflows = append(list.Workflows, WorkflowRow{Summary: judge.Summarise(&w.State), Active: active != nil && active.ID == w.ID})
+	}
+	return list, activeErr
+}
+
+// EvidenceRow is one entry of a workflow's evidence.
+type EvidenceRow struct {
+	Workflow string `json:"workflow"`
+	File     string `json:"file"`
+	Summary  string `json:"summary"`
+	// Observed says that a run of zl's stands behind it.
+	Observed bool `json:"observed"`
+}
+
+// EvidenceList is the evidence of all workflows, the newest first.
+type EvidenceList struct {
+	Records []EvidenceRow `json:"records"`
+}
+
+// Evidence lists the evidence.
+func Evidence(p *project.Project) (EvidenceList, error) {
+	all, err := workflow.Find(p.Store, "")
+	if err != nil {
+		return EvidenceList{}, err
+	}
+	list := EvidenceList{Records: []EvidenceRow{}}
+	for _, w := range slices.Backward(all) {
+		for _, record := range slices.Backward(w.Records) {
+			claimsNothing := record.Command == "" && record.Result == ""
+			list.Records = append(list.Records, EvidenceRow{
+				Workflow: w.ID,
+				File:     w.EvidenceFile(),
+				Summary:  record.Summary,
+				Observed: len(record.Runs) > 0 || claimsNothing && len(w.Runs) > 0,
+			})
+		}
+	}
+	return list, nil
+}
+
+// Standing is how far a project has come, for advice on what to do.
+type Standing struct {
+	Initialised bool
+	// Steps are those of the active workflow, if there is one.
+	Steps []judge.Step
+}
+
+// StandingAt looks at the project that holds dir. Advice also helps outside a repository and in a damaged project,
+// so whatever cannot be read is left out.
+func StandingAt(ctx context.Context, dir string, host project.Host) Standing {
+	p, err := project.Open(ctx, dir, host)
+	if err != nil {
+		return Standing{}
+	}
+	defer p.Close()
+	standing := Standing{Initialised: p.Settings.HasManifest}
+	if active, _ := checkout.Active(p); active != nil {
+		standing.Steps, _ = briefing.Next(ctx, p)
+	}
+	return standing
+}
