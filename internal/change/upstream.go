@@ -2,6 +2,7 @@ package change
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/zl/zl/internal/base/glob"
@@ -152,7 +153,7 @@ func incomingPolicy(ctx context.Context, p *project.Project, move upstreamMove) 
 }
 
 func samePolicy(a, b policy.Baseline) bool {
-	if a.Settings.Hash() != b.Settings.Hash() {
+	if a.Settings.Hash() != b.Settings.Hash() || !maps.Equal(a.Settings.Gates, b.Settings.Gates) {
 		return false
 	}
 	if a.Lock == nil || b.Lock == nil {

@@ -56,6 +56,6 @@ func lockedPolicy(p *project.Project, old *zhulong.Lock) (policy.Snapshot, error
 		return policy.Snapshot{}, err
 	}
 	snapshot := policy.NewSnapshot(settings.Policy, p.Rules)
-	snapshot.Signers = policy.ReadSigners(p.Read)
-	return snapshot, nil
+	snapshot.Signers, err = policy.LoadSigners(p.Read)
+	return snapshot, err
 }
