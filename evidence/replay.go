@@ -35,6 +35,8 @@ type Replay struct {
 	// Edits shows the changes to tests that an inconclusive replay could not judge.
 	Edits []Failure `json:"edits,omitempty"`
 	Flaky []string  `json:"flaky,omitempty"`
+	// Changes says, test by test, what the change did to the tests. The lists above are its summary.
+	Changes []TestChange `json:"changes,omitempty"`
 }
 
 // Summary says in a few words what the replay showed.
