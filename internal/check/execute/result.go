@@ -32,6 +32,9 @@ type Result struct {
 	Tail   string         `json:"tail"`
 	// LooksUnbuilt says that the output shows signs of a failed build or import.
 	LooksUnbuilt bool `json:"unbuilt,omitempty"`
+	// NewDependencies names the changed dependency lists whose old dependencies a replay of the old code could not have.
+	// Such a result says nothing certain of the base.
+	NewDependencies []string `json:"newDependencies,omitempty"`
 }
 
 // Tests lists the tests that keep accepts.

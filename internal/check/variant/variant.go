@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/internal/check/execute"
@@ -33,7 +34,18 @@ type Variant struct {
 	Swaps []replayfolder.Swap
 	// Targets lists the packages or files to test. Nil means all.
 	Targets []string
+	// Names narrows the run to the tests in Targets with these names, where the runner can. Others may run too.
+	Names []string
+	// Limit shortens the check's time limit for the tests, and not for the build before them. Zero leaves it as it is.
+	Limit time.Duration
 }
+
+// TimedOut says that the tests did not end in time. It wraps an Inconclusive, and comes with what the run had reported.
+type TimedOut struct{ Limit time.Duration }
+
+func (t TimedOut) Error() string { return "the replay timed out after " + t.Limit.String() }
+
+func (t TimedOut) Unwrap() error { return Inconclusive(t.Error()) }
 
 // Runner runs the variants of one check. They share a replay folder, which Close removes.
 type Runner struct {
@@ -79,7 +91,7 @@ func (r *Runner) run(ctx context.Context, variant Variant, useCache bool) (execu
 		swapped[i] = swap.File
 	}
 	tree := r.Executor.Project.Files.With(swapped)
-	command := r.command(tree, variant.Targets)
+	command := r.command(tree, variant)
 	if command == "" {
 		return execute.Result{}, nil
 	}
@@ -92,11 +104,19 @@ func (r *Runner) run(ctx context.Context, variant Variant, useCache bool) (execu
 	if err := r.prepare(ctx, variant); err != nil {
 		return execute.Result{}, err
 	}
-	result, err := r.execute(ctx, variant.Label, r.settings(), command)
+	check := r.settings()
+	if variant.Limit > 0 && (check.Limit() == 0 || variant.Limit < check.Limit()) {
+		check.Timeout = variant.Limit.String()
+	}
+	result, err := r.execute(ctx, variant.Label, check, command)
 	if err != nil {
 		return execute.Result{}, err
 	}
+	result.NewDependencies = r.newDependencies(swapped)
 	if result.Stopped != "" {
+		if ctx.Err() == nil && result.DurationMS >= check.Limit().Milliseconds() {
+			return result, TimedOut{Limit: check.Limit()}
+		}
 		return execute.Result{}, Inconclusive("the replay " + result.Stopped)
 	}
 	execute.Prune(r.ResultsDir, keptResults)
@@ -104,8 +124,8 @@ func (r *Runner) run(ctx context.Context, variant Variant, useCache bool) (execu
 }
 
 // command returns what runs the targets' tests in tree, or "" if it has none of them.
-func (r *Runner) command(tree git.Tree, targets []string) string {
-	if targets == nil {
+func (r *Runner) command(tree git.Tree, variant Variant) string {
+	if variant.Targets == nil {
 		return r.settings().Run
 	}
 	holdsTests := map[string]bool{}
@@ -115,11 +135,24 @@ func (r *Runner) command(tree git.Tree, targets []string) string {
 			holdsTests[path.Dir(file.Path)] = true
 		}
 	}
-	targets = slices.DeleteFunc(slices.Clone(targets), func(target string) bool { return !holdsTests[target] })
+	targets := slices.DeleteFunc(slices.Clone(variant.Targets), func(target string) bool { return !holdsTests[target] })
 	if len(targets) == 0 {
 		return ""
 	}
-	return r.Selection.Command(targets)
+	return r.Selection.Command(targets, variant.Names...)
+}
+
+// newDependencies names the swapped files that list dependencies, which stay installed as the working tree has them.
+func (r *Runner) newDependencies(swapped []git.File) []string {
+	var lists []string
+	for _, file := range swapped {
+		for _, list := range toolchain.Known().DependencyLists {
+			if path.Base(file.Path) == list.File {
+				lists = append(lists, file.Path)
+			}
+		}
+	}
+	return lists
 }
 
 // cacheFile is named by a digest of everything that the result depends on.
