@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"context"
 	"slices"
 
 	"github.com/zl/zl/internal/base/glob"
@@ -19,11 +20,25 @@ type Subject struct {
 	harness []git.Change
 	code    []git.Change
 	key     string
+	use     TestUse
+}
+
+// TestUse is what the project's files say of a change's test code, beyond its names.
+type TestUse struct {
+	// Support lists the changed helpers, fixtures and setup files that only tests use.
+	Support []string
+	// Affected lists the test files that a change to the given test code can affect, or nil for any. It may be nil.
+	Affected func(ctx context.Context, changed []string) ([]string, error)
 }
 
 // NewSubject sorts a change for the named check, whose paths have the fingerprint content.
 func NewSubject(root string, policy planning.Policy, name, content string, change []git.Change) Subject {
-	s := Subject{Check: name}
+	return NewSubjectByUse(root, policy, name, content, change, TestUse{})
+}
+
+// NewSubjectByUse is NewSubject for a change whose test code is known by use as well as by name.
+func NewSubjectByUse(root string, policy planning.Policy, name, content string, change []git.Change, use TestUse) Subject {
+	s := Subject{Check: name, use: use}
 	check := policy.Checks[name]
 	if !check.Tests {
 		return s
@@ -40,6 +55,9 @@ func NewSubject(root string, policy planning.Policy, name, content string, chang
 		case layout.Harness(policy, c.Path) || slices.Contains(scripts, c.Path):
 			role = "harness"
 			s.harness = append(s.harness, c)
+		case slices.Contains(use.Support, c.Path):
+			role = "test"
+			s.tests = append(s.tests, c)
 		case glob.Match(check.Paths, c.Path) && !layout.Prose(policy, c.Path):
 			role = "code"
 			s.code = append(s.code, c)
@@ -61,6 +79,15 @@ func (s Subject) Key() string { return s.key }
 // TouchesTests reports whether the change may have altered which tests run or what they ask.
 func (s Subject) TouchesTests() bool {
 	return len(s.tests)+len(s.harness) > 0 || slices.ContainsFunc(s.code, mayHoldTests)
+}
+
+// AffectedTests lists the test files, old or new, that are among the given test code or use it, however indirectly.
+// It returns nil if any test might be affected, as by a harness or setup file. It searches the project, so ask once.
+func (s Subject) AffectedTests(ctx context.Context, changed []string) ([]string, error) {
+	if s.use.Affected == nil {
+		return nil, nil
+	}
+	return s.use.Affected(ctx, changed)
 }
 
 func mayHoldTests(c git.Change) bool { return toolchain.MayHoldTests(c.Path) }

@@ -85,6 +85,8 @@ type Seen struct {
 	Change      []git.Change     `json:"change"`
 	// Generated lists the changed paths that are zl's own doing.
 	Generated []string `json:"generated,omitempty"`
+	// TestSupport lists the changed paths that are test code by their use, and not by their name.
+	TestSupport []string `json:"test_support,omitempty"`
 	// Large says that the change is past workflow.small_change_lines.
 	Large bool `json:"large,omitempty"`
 }

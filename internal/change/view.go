@@ -7,11 +7,13 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/internal/checkout"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/project"
+	"github.com/zl/zl/internal/testuse"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
@@ -67,6 +69,7 @@ func Measure(ctx context.Context, p *project.Project, w *workflow.State, worktre
 	if recorded := w.Seen; recorded != nil && slices.Equal(recorded.Change, v.Seen.Change) && v.Seen.Policy == nil {
 		// The same change has the same parts and size, and the old files may not be here to measure again.
 		v.Seen.Generated = recorded.Generated
+		v.Seen.TestSupport = recorded.TestSupport
 		v.Seen.Large = recorded.Large
 		return v, nil
 	}
@@ -75,8 +78,27 @@ func Measure(ctx context.Context, p *project.Project, w *workflow.State, worktre
 			v.Seen.Generated = append(v.Seen.Generated, c.Path)
 		}
 	}
-	v.Seen.Large = isLarge(ctx, p, v.Work(), resolved.policy.Settings.Policy)
+	v.Seen.TestSupport, err = v.testUse().Support(ctx)
+	if err != nil {
+		return nil, err
+	}
+	withoutSupport := slices.DeleteFunc(v.Work(), func(c git.Change) bool { return slices.Contains(v.Seen.TestSupport, c.Path) })
+	v.Seen.Large = isLarge(ctx, p, withoutSupport, resolved.policy.Settings.Policy)
 	return v, nil
+}
+
+func (v *View) testUse() *testuse.Finder {
+	return testuse.NewFinder(v.repo, v.Baseline.Settings.Policy, v.Files, v.Work())
+}
+
+// TestUse says which changed files are test code by their use, and which tests they can affect.
+func (v *View) TestUse() evidence.TestUse {
+	return evidence.TestUse{
+		Support: v.Seen.TestSupport,
+		Affected: func(ctx context.Context, changed []string) ([]string, error) {
+			return v.testUse().AffectedTests(ctx, changed)
+		},
+	}
 }
 
 func (v *View) compareWithBase(w *workflow.State, resolved resolvedBase) {

@@ -32,7 +32,7 @@ func (g *gatherer) gatherCheck(name string, work []git.Change) gates.Check {
 	if w.Completion != nil {
 		content = w.Completion.Contents[name] // Superseded says whether it is still there
 	}
-	subject := evidence.NewSubject(g.project.Store.Root(), settings, name, content, work)
+	subject := evidence.NewSubjectByUse(g.project.Store.Root(), settings, name, content, work, g.View.TestUse())
 	g.Subjects[name] = subject
 
 	c := gates.Check{

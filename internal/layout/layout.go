@@ -37,6 +37,9 @@ func Test(p planning.Policy, name string) bool {
 	return adjust(toolchain.BelongsToTests(name), p.Tests.Files, name)
 }
 
+// NeverTest reports whether the project's settings say, with "!", that name is no test, however it is used.
+func NeverTest(p planning.Policy, name string) bool { return !adjust(true, p.Tests.Files, name) }
+
 // Harness reports whether name decides which tests run, and how.
 func Harness(p planning.Policy, name string) bool {
 	return adjust(toolchain.Known().Harness.Match(name), p.Tests.Harness, name)
