@@ -1,68 +1,13 @@
 package policy
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/zl/zl/internal/base/shell"
-)
-
-// call is a program with its options before the subcommand taken out, so that
-// git -C . push reads as git push.
-type call struct {
-	program string
-	args    []string
-}
-
-func newCall(words []string) call {
-	program, args := shell.Program(words[0]), words[1:]
-	if strings.HasPrefix(program, "python") && len(args) > 1 && args[0] == "-m" {
-		program, args = args[1], args[2:]
-	}
-	valued, hasSubcommands := map[string][]string{
-		"git": {"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env"}, "gh": {"-R", "--repo"}, "go": {"-C"}, "cargo": {"-C"},
-		"npm": {"--prefix", "-w", "--workspace"}, "pnpm": {"-C", "--dir", "-F", "--filter"}, "yarn": {"--cwd"}, "zl": {"--target"},
-	}[program]
-	if !hasSubcommands {
-		return call{program, args}
-	}
-	rest := shell.AfterOptions(args, valued...)
-	for _, option := range args[:len(args)-len(rest)] {
-		if len(rest) > 0 && strings.HasPrefix(option, "alias."+rest[0]+"=") {
-			_, alias, _ := strings.Cut(option, "=")
-			rest = append(strings.Fields(strings.TrimPrefix(alias, "!git ")), rest[1:]...)
-		}
-	}
-	return call{program, rest}
-}
-
-func (c call) String() string { return strings.Join(append([]string{c.program}, c.args...), " ") }
-
-// is reports whether the call starts with one of the phrases.
-func (c call) is(phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.HasPrefix(c.String()+" ", phrase+" ") })
-}
-
-func (c call) has(options ...string) bool {
-	// A message is skipped, so that it cannot pose as an option.
-	for i := 0; i < len(c.args); i++ {
-		if slices.Contains(options, c.args[i]) {
-			return true
-		}
-		if slices.Contains([]string{"-m", "-am", "--message", "-o"}, c.args[i]) {
-			i++
-		}
-	}
-	return false
-}
+import "github.com/zl/zl/internal/base/shell"
 
 // permissions lists what the call needs to be allowed.
 func (c call) permissions() []string {
-	operands := shell.Operands(c.args, "-r", "-e", "-c", "-m", "--requirement", "--prefix", "--filter", "-w", "--workspace", "--omit", "--contains", "--points-at")
 	switch {
 	case c.has("--dry-run", "--help", "--abort", "--quit"):
 		return nil
-	case c.is("npm", "pnpm", "bun") && c.has("-g", "--global", "--location=global") && !c.has("publish", "version"):
+	case c.managesGlobalTools():
 		return nil // a tool for the machine is no dependency of the project
 	case c.is("git push") && c.has("--tags", "--follow-tags"):
 		return []string{"push", "release"}
@@ -72,16 +17,70 @@ func (c call) permissions() []string {
 		return []string{"commit"}
 	case c.is("git merge", "git pull", "git rebase", "gh pr merge", "glab mr merge"):
 		return []string{"merge"}
-	case c.is("git tag", "npm version", "pnpm version") && len(operands) > 1 && !c.has("-l", "--list", "-v", "--no-git-tag-version"),
-		c.is("gh release create", "gh release upload", "glab release create", "npm publish", "pnpm publish", "yarn publish", "yarn npm publish",
-			"cargo publish", "twine upload", "poetry publish", "uv publish", "gem push", "docker push", "goreleaser release"),
-		c.is("mvn", "mvnw", "gradle", "gradlew") && c.has("deploy", "release:perform", "publish"):
+	case c.makesTag() || c.publishes():
 		return []string{"release"}
-	case c.is("npm install", "npm i", "pnpm install", "pnpm i", "bun install", "pip install", "pip3 install") && len(operands) > 1 && operands[1] != ".",
-		c.is("npm add", "npm uninstall", "npm remove", "npm rm", "npm update", "pnpm add", "pnpm remove", "pnpm update", "pnpm up",
-			"yarn add", "yarn remove", "yarn upgrade", "yarn up", "bun add", "bun remove", "go get", "cargo add", "cargo remove",
-			"poetry add", "poetry remove", "uv add", "uv remove", "bundle add", "composer require"):
+	case c.installsNamedPackage() || c.editsDependencies():
 		return []string{"dependencies"}
 	}
 	return nil
+}
+
+// operands returns the subcommand, and the arguments that are neither options nor their values.
+func (c call) operands() []string {
+	return shell.Operands(c.args,
+		"-r", "-e", "-c", "-m", "--requirement", "--prefix", "--filter", "-w", "--workspace", "--omit",
+		"--contains", "--points-at",
+	)
+}
+
+func (c call) managesGlobalTools() bool {
+	return c.is("npm", "pnpm", "bun") && c.has("-g", "--global", "--location=global") && !c.has("publish", "version")
+}
+
+func (c call) makesTag() bool {
+	if !c.is("git tag", "npm version", "pnpm version") {
+		return false
+	}
+	return len(c.operands()) > 1 && !c.has("-l", "--list", "-v", "--no-git-tag-version")
+}
+
+func (c call) publishes() bool {
+	if c.is("mvn", "mvnw", "gradle", "gradlew") {
+		return c.has("deploy", "release:perform", "publish")
+	}
+	return c.is(
+		"gh release create", "gh release upload", "glab release create", "goreleaser release",
+		"npm publish", "pnpm publish", "yarn publish", "yarn npm publish",
+		"twine upload", "poetry publish", "uv publish",
+		"cargo publish", "gem push", "docker push",
+	)
+}
+
+// installsNamedPackage is false of an install that only fetches what the project already declares.
+func (c call) installsNamedPackage() bool {
+	if !c.is("npm install", "npm i", "pnpm install", "pnpm i", "bun install", "pip install", "pip3 install") {
+		return false
+	}
+	operands := c.operands()
+	return len(operands) > 1 && operands[1] != "."
+}
+
+func (c call) editsDependencies() bool {
+	return c.is(
+		"npm add", "npm uninstall", "npm remove", "npm rm", "npm update",
+		"pnpm add", "pnpm remove", "pnpm update", "pnpm up",
+		"yarn add", "yarn remove", "yarn upgrade", "yarn up",
+		"bun add", "bun remove",
+		"poetry add", "poetry remove", "uv add", "uv remove",
+		"go get", "cargo add", "cargo remove", "bundle add", "composer require",
+	)
+}
+
+func (c call) callsHook() bool {
+	return c.is("zl hook", "zl-hook", "zhulong hook") && !c.has("--help")
+}
+
+func (c call) removesHooks() bool {
+	uninstalls := c.is("zl runtime uninstall", "zl runtime-uninstall", "zl-runtime-uninstall", "zl git-hooks uninstall")
+	return uninstalls && !c.has("--help", "--dry-run")
 }

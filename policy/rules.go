@@ -18,11 +18,6 @@ import (
 // RulesDir holds the project's rules, one Markdown file each.
 const RulesDir = planning.Dir + "/rules"
 
-const (
-	block  = "block"
-	advise = "advise"
-)
-
 // Rule is the part of a project rule that decides.
 type Rule struct {
 	Action  string   `json:"action"` // block, warn or advise
@@ -61,7 +56,8 @@ func ReadRules(names []string, read func(name string) ([]byte, error)) ([]RuleFi
 		if err != nil {
 			return nil, err
 		}
-		if base == "readme.md" && !strings.HasPrefix(text.Decode(data), "---") {
+		isPlainReadme := base == "readme.md" && !strings.HasPrefix(text.Decode(data), "---")
+		if isPlainReadme {
 			continue
 		}
 		rule, err := parseRule(name, data)
@@ -69,7 +65,8 @@ func ReadRules(names []string, read func(name string) ([]byte, error)) ([]RuleFi
 			return nil, err
 		}
 		if twin := slices.IndexFunc(rules, func(r RuleFile) bool { return r.Name == rule.Name }); twin >= 0 {
-			return nil, fault.Failed("invalid_file", "%s:1: the name %q is also used by %s", name, rule.Name, rules[twin].File).Then("rename one of the two rules")
+			return nil, fault.Failed("invalid_file", "%s:1: the name %q is also used by %s", name, rule.Name, rules[twin].File).
+				Then("rename one of the two rules")
 		}
 		rules = append(rules, rule)
 	}
@@ -77,37 +74,50 @@ func ReadRules(names []string, read func(name string) ([]byte, error)) ([]RuleFi
 }
 
 func parseRule(name string, data []byte) (RuleFile, error) {
-	rule := RuleFile{File: name}
 	file, body, err := datafile.FrontMatter(name, data)
-	if err == nil {
-		err = file.Decode("rule", &rule)
-	}
 	if err != nil {
-		return rule, err
+		return RuleFile{}, err
 	}
-	rule.Name, rule.Text = cmp.Or(text.Line(rule.Name), strings.TrimSuffix(path.Base(name), path.Ext(name))), strings.TrimSpace(body)
-	for key, pattern := range map[string]string{"command": rule.Command, "pattern": rule.Pattern} {
-		if _, err := regexp.Compile(pattern); err != nil {
-			return rule, file.Invalid([]string{key}, "%v", err)
-		}
+	rule := RuleFile{File: name}
+	if err := file.Decode("rule", &rule); err != nil {
+		return RuleFile{}, err
 	}
-	for i, pattern := range rule.Paths {
-		if !glob.Valid(pattern) {
-			return rule, file.Invalid([]string{"paths", strconv.Itoa(i)}, "%q is not a valid pattern inside the project", pattern)
-		}
-	}
-	for i, example := range rule.Examples {
-		if (example.Command == "") == (example.Path == "") {
-			return rule, file.Invalid([]string{"examples", strconv.Itoa(i)}, "give either a command or a path")
-		}
-	}
-	switch {
-	case rule.Command != "" && (rule.Pattern != "" || len(rule.Paths) > 0):
-		return rule, file.Invalid([]string{"command"}, "a rule is about commands or about files; put paths and pattern in a rule of their own")
-	case rule.Action != advise && rule.Command+rule.Pattern == "" && len(rule.Paths) == 0:
-		return rule, file.Invalid([]string{"action"}, "a rule that can %s needs paths, a command or a pattern", rule.Action)
+	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	rule.Name = cmp.Or(text.Line(rule.Name), stem)
+	rule.Text = strings.TrimSpace(body)
+	if err := rule.validate(file); err != nil {
+		return RuleFile{}, err
 	}
 	return rule, nil
+}
+
+// validate checks what the schema cannot, and names the line of file that is wrong.
+func (r RuleFile) validate(file *datafile.File) error {
+	if _, err := regexp.Compile(r.Command); err != nil {
+		return file.Invalid([]string{"command"}, "%v", err)
+	}
+	if _, err := regexp.Compile(r.Pattern); err != nil {
+		return file.Invalid([]string{"pattern"}, "%v", err)
+	}
+	for i, pattern := range r.Paths {
+		if !glob.Valid(pattern) {
+			return file.Invalid([]string{"paths", strconv.Itoa(i)}, "%q is not a valid pattern inside the project", pattern)
+		}
+	}
+	for i, example := range r.Examples {
+		if (example.Command == "") == (example.Path == "") {
+			return file.Invalid([]string{"examples", strconv.Itoa(i)}, "give either a command or a path")
+		}
+	}
+	aboutCommands := r.Command != ""
+	aboutFiles := r.Pattern != "" || len(r.Paths) > 0
+	if aboutCommands && aboutFiles {
+		return file.Invalid([]string{"command"}, "a rule is about commands or about files; put paths and pattern in a rule of their own")
+	}
+	if r.Action != advise && !aboutCommands && !aboutFiles {
+		return file.Invalid([]string{"action"}, "a rule that can %s needs paths, a command or a pattern", r.Action)
+	}
+	return nil
 }
 
 // Blocks reports whether breaking the rule is refused, and not just remarked on.
@@ -118,7 +128,7 @@ func (r Rule) Covers(name string) bool {
 	return r.Command == "" && (len(r.Paths) == 0 || glob.Match(r.Paths, name))
 }
 
-// Lines returns the added lines that break the rule's pattern.
+// Lines returns the added lines that break the rule's pattern. If the pattern does not compile, all do.
 func (r Rule) Lines(edits text.Edits) []int {
 	pattern, err := regexp.Compile(r.Pattern)
 	var lines []int
@@ -131,4 +141,6 @@ func (r Rule) Lines(edits text.Edits) []int {
 }
 
 // Summary is the rule's description or, failing that, the start of its text.
-func (r RuleFile) Summary() string { return text.Clip(text.Line(cmp.Or(r.Description, r.Text)), 300) }
+func (r RuleFile) Summary() string {
+	return text.Clip(text.Line(cmp.Or(r.Description, r.Text)), 300)
+}
