@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/zl/zl/internal/text"
@@ -24,25 +25,42 @@ func (s *State) Title(gate string) string {
 
 // Template is what that file holds before anyone has written in it.
 func (s *State) Template(gate string) string {
-	hint := "What was checked, how, and what was found."
-	if gate == "plan" && s.Kind == "debug" {
-		hint = "The cause, the evidence for it, and the fix that it calls for."
-	} else if gate == "plan" {
-		hint = "What will be done, in which order, and how each step will be checked. To list tasks that agents can claim: zl plan --help"
-	}
-	return s.Title(gate) + "\nStatus: pending\n\n<!-- " + hint + " -->\n\n- TBD\n"
+	return s.Title(gate) + "\nStatus: pending\n\n<!-- " + s.hint(gate) + " -->\n\n- TBD\n"
 }
+
+func (s *State) hint(gate string) string {
+	switch {
+	case gate != "plan":
+		return "What was checked, how, and what was found."
+	case s.Kind == "debug":
+		return "The cause, the evidence for it, and the fix that it calls for."
+	}
+	return "What will be done, in which order, and how each step will be checked. " +
+		"To list tasks that agents can claim: zl plan --help"
+}
+
+// templateParts matches comments, headings of both forms, and labelled fields.
+var templateParts = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)<!--(?s:.*?)-->` +
+		`|^\s*#.*$|^.*\n[=]{3,}\s*$` +
+		`|\b(status|evidence type|workflow)\W*:\W*[\w-]*|\bevidence:`)
+})
+
+var statusField = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\bstatus[*_]*:[*_ ]*[\w-]+`)
+})
 
 // Substantial reports whether an authored file says more than a template does.
 func Substantial(content, id string) bool {
-	scaffolding := regexp.MustCompile(`(?im)<!--(?s:.*?)-->|^\s*#.*$|^.*\n[=]{3,}\s*$|\b(status|evidence type|workflow)\W*:\W*[\w-]*|\bevidence:`)
-	words := strings.FieldsFunc(strings.ToLower(scaffolding.ReplaceAllString(strings.ReplaceAll(content, id, ""), " ")), func(r rune) bool { return !unicode.IsLetter(r) })
+	prose := templateParts().ReplaceAllString(strings.ReplaceAll(content, id, ""), " ")
+	words := strings.FieldsFunc(strings.ToLower(prose), func(r rune) bool { return !unicode.IsLetter(r) })
+	placeholders := []string{"tbd", "todo", "xxx", "done", "ok", "complete", "completed", "passed", "planned"}
 	return slices.ContainsFunc(words, func(word string) bool {
-		return len(word) > 1 && !slices.Contains([]string{"tbd", "todo", "xxx", "done", "ok", "complete", "completed", "passed", "planned"}, word)
+		return len(word) > 1 && !slices.Contains(placeholders, word)
 	})
 }
 
 // TextDigest pins what an authored file says, whatever its formatting, ticked boxes or status line.
 func TextDigest(content string) string {
-	return text.Digest(text.Essence(regexp.MustCompile(`(?i)\bstatus[*_]*:[*_ ]*[\w-]+`).ReplaceAllString(content, "")))
+	return text.Digest(text.Essence(statusField().ReplaceAllString(content, "")))
 }

@@ -3,11 +3,14 @@ package workflow
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/zl/zl/planning"
@@ -30,41 +33,84 @@ type listing struct {
 
 func ledgerFile(id string) string { return workflowsDir + "/" + id + "/events.jsonl" }
 
-func catalog(store *planning.Store) []listing {
-	dir, err := os.Open(store.Path(workflowsDir))
+// catalog lists every workflow, in no particular order.
+func catalog(store *planning.Store) ([]listing, error) {
+	ids, err := unsortedNames(store.Path(workflowsDir))
 	if err != nil {
-		return nil
+		return nil, unlistable(workflowsDir, err)
+	}
+	known := readCatalog(store, len(ids))
+	listings := make([]listing, 0, len(ids))
+	newlyEnded := false
+	for _, id := range ids {
+		if l, ok := known[id]; ok {
+			listings = append(listings, l)
+			continue
+		}
+		if l, ok := readListing(store, id); ok {
+			listings = append(listings, l)
+			newlyEnded = newlyEnded || l.ended
+		}
+	}
+	if newlyEnded && len(listings) >= worthACatalog {
+		writeCatalog(store, listings)
+	}
+	return listings, nil
+}
+
+// unsortedNames lists a folder faster than os.ReadDir does. A folder that does not exist is empty.
+func unsortedNames(folder string) ([]string, error) {
+	dir, err := os.Open(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
 	}
 	defer dir.Close()
-	ids, _ := dir.Readdirnames(0) // what was read before a failure still counts
-	known := make(map[string]string, len(ids))
-	data, _ := store.Read(catalogFile) // it is made again
-	if rows, current := strings.CutPrefix(string(data), catalogHeader); current {
-		for row := range strings.SplitSeq(rows, "\n") {
-			id, rest, _ := strings.Cut(row, "\t")
-			known[id] = rest
-		}
+	return dir.Readdirnames(0)
+}
+
+func readCatalog(store *planning.Store, expected int) map[string]listing {
+	data, _ := store.Read(catalogFile) // without it, the ledgers themselves are read
+	rows, isCurrent := strings.CutPrefix(string(data), catalogHeader)
+	if !isCurrent {
+		return nil
 	}
-	listings, news := make([]listing, 0, len(ids)), false
-	for _, id := range ids {
-		millis, grant, _ := strings.Cut(known[id], "\t")
+	known := make(map[string]listing, expected)
+	for row := range strings.SplitSeq(rows, "\n") {
+		id, rest, _ := strings.Cut(row, "\t")
+		millis, grant, _ := strings.Cut(rest, "\t")
 		if at, err := strconv.ParseInt(millis, 10, 64); err == nil {
-			listings = append(listings, listing{id: id, grant: grant, workedAt: at, ended: true})
-		} else if ledger, err := store.Read(ledgerFile(id)); err == nil && CheckID(id) == nil {
-			l := skim(id, ledger)
-			listings, news = append(listings, l), news || l.ended
+			known[id] = listing{id: id, grant: grant, workedAt: at, ended: true}
 		}
 	}
-	if news && len(listings) >= worthACatalog {
-		rows := []byte(catalogHeader)
-		for _, l := range listings {
-			if l.ended && !l.damaged {
-				rows = fmt.Appendf(rows, "%s\t%d\t%s\n", l.id, l.workedAt, l.grant)
-			}
+	return known
+}
+
+func writeCatalog(store *planning.Store, listings []listing) {
+	rows := []byte(catalogHeader)
+	for _, l := range listings {
+		if l.ended && !l.damaged {
+			rows = fmt.Appendf(rows, "%s\t%d\t%s\n", l.id, l.workedAt, l.grant)
 		}
-		_ = store.Write(catalogFile, rows) // a checkout that cannot be written to is only slower
 	}
-	return listings
+	_ = store.Write(catalogFile, rows) // a checkout that cannot be written to is only slower
+}
+
+// readListing reports false for a name that is no workflow. A ledger that cannot be read is listed as damaged.
+func readListing(store *planning.Store, id string) (listing, bool) {
+	if CheckID(id) != nil {
+		return listing{}, false
+	}
+	ledger, err := store.Read(ledgerFile(id))
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return listing{}, false
+	}
+	if err != nil {
+		return listing{id: id, damaged: true}, true
+	}
+	return skim(id, ledger), true
 }
 
 // skim reads a ledger's first event and its last.
@@ -83,61 +129,14 @@ func skim(id string, ledger []byte) listing {
 			At   time.Time
 			Type string
 		}
-		if json.Unmarshal(line, &last) != nil {
+		if err := json.Unmarshal(line, &last); err != nil {
 			l.damaged = true
 		} else if last.Type == (*Waived)(nil).eventType() {
 			continue // a review may come long after the work
 		}
-		l.workedAt, l.ended = last.At.UnixMilli(), last.Type == (*Completed)(nil).eventType() || last.Type == (*Abandoned)(nil).eventType()
+		l.workedAt = last.At.UnixMilli()
+		l.ended = last.Type == (*Completed)(nil).eventType() || last.Type == (*Abandoned)(nil).eventType()
 		break
 	}
 	return l
-}
-
-// Latest returns the id of the workflow that was worked on last, or "".
-func Latest(store *planning.Store) string {
-	var latest listing
-	for _, l := range catalog(store) {
-		if l.damaged {
-			return l.id // opening it will say what is wrong
-		}
-		if l.workedAt > latest.workedAt || l.workedAt == latest.workedAt && l.id < latest.id {
-			latest = l
-		}
-	}
-	return latest.id
-}
-
-// Under reads the workflows that were begun under a grant, oldest first.
-func Under(store *planning.Store, grant string) ([]*Workflow, error) {
-	var ids []string
-	for _, l := range catalog(store) {
-		if l.grant == grant || l.damaged && l.grant == "" && mentions(store, l.id, grant) {
-			ids = append(ids, l.id)
-		}
-	}
-	slices.Sort(ids)
-	return openAll(store, ids)
-}
-
-// Find reads the workflows whose ledger mentions word in any letter case, oldest first. The empty word finds all.
-func Find(store *planning.Store, word string) ([]*Workflow, error) {
-	return openAll(store, slices.DeleteFunc(IDs(store), func(id string) bool { return !mentions(store, id, word) }))
-}
-
-func mentions(store *planning.Store, id, word string) bool {
-	data, err := store.Read(ledgerFile(id))
-	return !os.IsNotExist(err) && (word == "" || err != nil || bytes.Contains(bytes.ToLower(data), bytes.ToLower([]byte(word))))
-}
-
-func openAll(store *planning.Store, ids []string) (found []*Workflow, err error) {
-	for _, id := range ids {
-		w, err := Open(store, id)
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, w)
-	}
-	slices.SortStableFunc(found, func(a, b *Workflow) int { return a.CreatedAt.Compare(b.CreatedAt) })
-	return found, nil
 }

@@ -1,6 +1,9 @@
 package workflow
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Strength says how well it is attested that consent came from the user.
 type Strength string
@@ -36,4 +39,33 @@ type Consent struct {
 	// Unsigned is the strength that is left, if any, where the signature does not count. Rejected then says why.
 	Unsigned Strength `json:"unsigned,omitempty"`
 	Rejected string   `json:"-"`
+}
+
+// Given is one consent with what it was for.
+type Given struct {
+	What string
+	Consent
+}
+
+// Consents lists what the user has agreed to in this workflow.
+func (s *State) Consents() []Given {
+	var given []Given
+	add := func(what string, consent *Consent) {
+		if consent != nil {
+			given = append(given, Given{What: what, Consent: *consent})
+		}
+	}
+	add("Requested", s.Authorization)
+	add("Started fresh", s.Fresh)
+	add("Accepted in advance", s.AcceptedInAdvance)
+	for _, allowed := range s.Permissions {
+		add("Allowed "+allowed.Permission, &allowed.Consent)
+	}
+	for _, waiver := range s.Waivers {
+		add(fmt.Sprintf("Waived %s, because %q", waiver.Gate, waiver.Reason), &waiver.Consent)
+	}
+	for _, acceptance := range s.Acceptances {
+		add("Accepted", &acceptance.Consent)
+	}
+	return given
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -18,7 +19,10 @@ import (
 
 // Actions lists what a grant can allow: the action of each kind, and moving on to the next milestone.
 func Actions() []string {
-	return []string{"milestone", "spec", "discuss", "ui", "plan", "execute", "debug_fix", "review", "verify", "complete_milestone", "advance"}
+	return []string{
+		"milestone", "spec", "discuss", "ui", "plan", "execute", "debug_fix", "review", "verify",
+		"complete_milestone", "advance",
+	}
 }
 
 // Permissions are the acts that need to be allowed one by one.
@@ -46,8 +50,17 @@ func (p Permissions) Names() []string {
 	return names
 }
 
+func (p Permissions) gives(name string) bool { return slices.Contains(p.Names(), name) }
+
+// and returns the permissions that both give.
 func (p Permissions) and(q Permissions) Permissions {
-	return Permissions{p.Dependencies && q.Dependencies, p.Commit && q.Commit, p.Push && q.Push, p.Merge && q.Merge, p.Release && q.Release}
+	return Permissions{
+		Dependencies: p.Dependencies && q.Dependencies,
+		Commit:       p.Commit && q.Commit,
+		Push:         p.Push && q.Push,
+		Merge:        p.Merge && q.Merge,
+		Release:      p.Release && q.Release,
+	}
 }
 
 // Contract bounds the work on one milestone. The order of its fields is part of its digest.
@@ -62,19 +75,25 @@ type Contract struct {
 
 // Digest is the SHA-256 of the contract as compact JSON, written as JavaScript writes it.
 func (c Contract) Digest() string {
-	c.Actions, c.AllowedPaths, c.Acceptance = cleanList(c.Actions), cleanList(c.AllowedPaths), cleanList(c.Acceptance)
+	c.Actions = cleanList(c.Actions)
+	c.AllowedPaths = cleanList(c.AllowedPaths)
+	c.Acceptance = cleanList(c.Acceptance)
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(c) // strings and booleans always encode
 	// Go escapes two separators that JavaScript leaves raw. A doubled backslash is matched first so that it stays.
-	return text.Digest(strings.NewReplacer(`\\`, `\\`, `\u2028`, "\u2028", `\u2029`, "\u2029").Replace(strings.TrimSuffix(out.String(), "\n")))
+	unescape := strings.NewReplacer(`\\`, `\\`, `\u2028`, "\u2028", `\u2029`, "\u2029")
+	compact := strings.TrimSuffix(out.String(), "\n")
+	return text.Digest(unescape.Replace(compact))
 }
 
+// cleanList trims the items, and drops the empty and the repeated ones. It never returns nil.
 func cleanList(items []string) []string {
 	cleaned := []string{}
 	for _, item := range items {
-		if item = strings.TrimSpace(item); item != "" && !slices.Contains(cleaned, item) {
+		item = strings.TrimSpace(item)
+		if item != "" && !slices.Contains(cleaned, item) {
 			cleaned = append(cleaned, item)
 		}
 	}
@@ -85,9 +104,15 @@ func normalObjective(objective string) string {
 	return strings.Join(strings.Fields(norm.NFKC.String(objective)), " ")
 }
 
+var (
+	mvpPrefix  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^mvp\d`) })
+	mvpMention = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`MVP\d+(\.\d+)?`) })
+)
+
 // MilestoneID trims an id, and writes the MVP prefix in capitals. Ids match in any letter case.
 func MilestoneID(id string) string {
-	if id = strings.TrimSpace(id); regexp.MustCompile(`(?i)^mvp\d`).MatchString(id) {
+	id = strings.TrimSpace(id)
+	if mvpPrefix().MatchString(id) {
 		return strings.ToUpper(id)
 	}
 	return id
@@ -95,10 +120,32 @@ func MilestoneID(id string) string {
 
 // MilestoneIn returns the one MVP milestone that a request mentions, or "".
 func MilestoneIn(request string) string {
-	if found := cleanList(regexp.MustCompile(`MVP\d+(\.\d+)?`).FindAllString(strings.ToUpper(request), -1)); len(found) == 1 {
-		return found[0]
+	found := cleanList(mvpMention().FindAllString(strings.ToUpper(request), -1))
+	if len(found) != 1 {
+		return ""
 	}
-	return ""
+	return found[0]
+}
+
+// writtenContract is a contract as a file holds it, where the paths have two spellings.
+type writtenContract struct {
+	Contract
+	SnakePaths []string `json:"allowed_paths"`
+}
+
+// within tidies the contract. It has the grant's actions if it names none, and never more than the grant's permissions.
+func (w writtenContract) within(actions []string, permissions Permissions) Contract {
+	if w.Actions != nil {
+		actions = w.Actions
+	}
+	return Contract{
+		ID:           MilestoneID(w.ID),
+		Objective:    secret.Mask(normalObjective(w.Objective)),
+		Actions:      cleanList(actions),
+		AllowedPaths: cleanList(slices.Concat(w.AllowedPaths, w.SnakePaths)),
+		Acceptance:   cleanList(w.Acceptance),
+		Permissions:  w.Permissions.and(permissions),
+	}
 }
 
 // ParseContracts reads a contract file, and cuts each contract down to the grant's actions and permissions.
@@ -108,28 +155,21 @@ func ParseContracts(name string, data []byte, actions []string, permissions Perm
 		return nil, err
 	}
 	file.WrapList("milestones")
-	var written struct {
-		Milestones []struct {
-			Contract
-			SnakePaths []string `json:"allowed_paths"`
-		}
-	}
+	var written struct{ Milestones []writtenContract }
 	if err := file.Decode("contracts", &written); err != nil {
 		return nil, err
 	}
 	var contracts []Contract
 	for i, entry := range written.Milestones {
 		at := func(key string) []string { return []string{"milestones", strconv.Itoa(i), key} }
-		c := Contract{MilestoneID(entry.ID), secret.Mask(normalObjective(entry.Objective)), cleanList(entry.Actions),
-			cleanList(append(entry.AllowedPaths, entry.SnakePaths...)), cleanList(entry.Acceptance), entry.Permissions.and(permissions)}
-		if entry.Actions == nil {
-			c.Actions = cleanList(actions)
+		c := entry.within(actions, permissions)
+		if action, lacks := firstLacking(c.Actions, actions); lacks {
+			return nil, file.Invalid(at("actions"), "%s is beyond the grant's actions", action)
 		}
-		if beyond := slices.IndexFunc(c.Actions, func(action string) bool { return !slices.Contains(actions, action) }); beyond >= 0 {
-			return nil, file.Invalid(at("actions"), "%s is beyond the grant's actions", c.Actions[beyond])
-		}
-		if bad := slices.IndexFunc(c.AllowedPaths, func(pattern string) bool { return !glob.Valid(pattern) }); bad >= 0 {
-			return nil, file.Invalid(at("allowedPaths"), "%q is not a valid pattern inside the project", c.AllowedPaths[bad])
+		for _, pattern := range c.AllowedPaths {
+			if !glob.Valid(pattern) {
+				return nil, file.Invalid(at("allowedPaths"), "%q is not a valid pattern inside the project", pattern)
+			}
 		}
 		if slices.ContainsFunc(contracts, func(other Contract) bool { return strings.EqualFold(other.ID, c.ID) }) {
 			return nil, file.Invalid(at("id"), "%s has two contracts", c.ID)

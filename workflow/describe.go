@@ -36,7 +36,8 @@ func Describe(event Event) string {
 	case *Traced:
 		return e.Name + " is " + e.State
 	case *Mapped:
-		return fmt.Sprintf("the change reaches %s, with %s to run", text.Count(e.Files, "other file"), text.Count(e.Tests, "test file"))
+		reached := text.Count(e.Files, "other file")
+		return fmt.Sprintf("the change reaches %s, with %s to run", reached, text.Count(e.Tests, "test file"))
 	case *TaskDone:
 		return e.Task + " by " + e.Agent + ", " + cmp.Or(e.Command, "with no check")
 	case *Blocked:

@@ -15,6 +15,13 @@ const (
 	grantView = "AUTHORIZATION.json"
 )
 
+// The statuses of a grant.
+const (
+	grantActive  = "active"
+	grantRevoked = "revoked"
+	grantExpired = "expired"
+)
+
 // Granted is the user's leave for an agent to work through milestones unattended.
 type Granted struct {
 	Goal           string           `json:"goal"`
@@ -77,13 +84,17 @@ func CreateGrant(store *planning.Store, id string, granted Granted, at time.Time
 		return nil, err
 	}
 	if store.Exists(g.Dir()) {
-		return nil, fault.Failed("id_taken", "the id %s has been used, and an id is never reused", id).Then("leave --id out")
+		return nil, idTaken(id).Then("leave --id out")
 	}
 	g.ledger = store.NewLedger(g.Dir(), grantView)
-	return g, g.record("granted", &granted, at)
+	if err := g.record("granted", &granted, at); err != nil {
+		return nil, err
+	}
+	return g, nil
 }
 
-// AdoptGrant stores a grant of Zhulong's in one write, so that a revoked one is never live. The caller holds the write lock.
+// AdoptGrant stores a grant of Zhulong's in one write, so that a revoked one is never live.
+// The caller holds the write lock.
 func AdoptGrant(store *planning.Store, id string, granted Granted, at, revokedAt time.Time, reason string) error {
 	g := &Grant{ID: id}
 	g.ledger = store.NewLedger(g.Dir(), grantView)
@@ -103,18 +114,22 @@ func OpenGrant(store *planning.Store, id string) (*Grant, error) {
 		return nil, err
 	}
 	g := &Grant{ID: id}
-	var err error
-	if g.ledger, err = store.ReadLedger(g.Dir(), grantView); errors.Is(err, fs.ErrNotExist) {
-		return nil, missing("grant", id, folders(store, goalsDir)).Then("zl workflow grants")
-	} else if err != nil {
+	ledger, err := store.ReadLedger(g.Dir(), grantView)
+	if errors.Is(err, fs.ErrNotExist) {
+		known, _ := folders(store, goalsDir) // they serve only for a hint
+		return nil, missing("grant", id, known).Then("zl workflow grants")
+	}
+	if err != nil {
 		return nil, err
 	}
-	for i, line := range g.ledger.Events {
-		event, err := decode(g.ledger, line, map[string]any{"granted": &Granted{}, "revoked": &Revoked{}, "allowed": &Allowed{}})
+	g.ledger = ledger
+	for i, line := range ledger.Events {
+		event, err := decode(ledger, line, grantEventTypes())
 		if err != nil {
 			return nil, err
 		}
-		if (line.Type == "granted") != (i == 0) {
+		isFirst := i == 0
+		if gives := line.Type == "granted"; gives != isFirst {
 			g.ledger.BreakAt(line, "a grant is given once, with its first event")
 			continue
 		}
@@ -128,16 +143,27 @@ func OpenGrant(store *planning.Store, id string) (*Grant, error) {
 	return g, nil
 }
 
+// grantEventTypes returns an empty event of each type that a grant's ledger holds, by its name there.
+func grantEventTypes() map[string]any {
+	return map[string]any{"granted": &Granted{}, "revoked": &Revoked{}, "allowed": &Allowed{}}
+}
+
 // Grants reads all grants, oldest first.
 func Grants(store *planning.Store) ([]*Grant, error) {
+	ids, err := folders(store, goalsDir)
+	if err != nil {
+		return nil, err
+	}
 	var grants []*Grant
-	for _, id := range folders(store, goalsDir) {
+	for _, id := range ids {
 		grant, err := OpenGrant(store, id)
-		if err == nil {
-			grants = append(grants, grant)
-		} else if !fault.Is(err, "grant_missing") {
+		if fault.Is(err, "grant_missing") {
+			continue // a folder without a ledger is another tool's
+		}
+		if err != nil {
 			return nil, err
 		}
+		grants = append(grants, grant)
 	}
 	slices.SortStableFunc(grants, func(a, b *Grant) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	return grants, nil
@@ -146,12 +172,14 @@ func Grants(store *planning.Store) ([]*Grant, error) {
 func (g *Grant) apply(event any, at time.Time) {
 	switch event := event.(type) {
 	case *Granted:
-		g.Granted, g.CreatedAt = *event, at
+		g.Granted = *event
+		g.CreatedAt = at
 	case *Allowed:
 		g.Allowed = append(g.Allowed, *event)
 	case *Revoked:
 		if g.RevokedAt.IsZero() {
-			g.RevokedAt, g.RevokeReason = at, event.Reason
+			g.RevokedAt = at
+			g.RevokeReason = event.Reason
 		}
 	}
 }
@@ -170,7 +198,7 @@ func (g *Grant) Revoke(reason string, at time.Time) error {
 	if !g.RevokedAt.IsZero() {
 		return nil
 	}
-	return g.record("revoked", &Revoked{reason}, at)
+	return g.record("revoked", &Revoked{Reason: reason}, at)
 }
 
 // Allow adds a permission. The caller holds the write lock.
@@ -196,11 +224,11 @@ func (g *Grant) Break() *planning.Break {
 func (g *Grant) Status(at time.Time) string {
 	switch {
 	case !g.RevokedAt.IsZero() && !g.RevokedAt.After(at):
-		return "revoked"
+		return grantRevoked
 	case !g.ExpiresAt.IsZero() && !g.ExpiresAt.After(at):
-		return "expired"
+		return grantExpired
 	}
-	return "active"
+	return grantActive
 }
 
 // View describes the grant as of a moment.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"strings"
 	"time"
 	"unicode"
@@ -19,6 +18,7 @@ const (
 	workflowsDir = planning.Dir + "/workflows"
 	stateView    = "WORKFLOW_STATE.json"
 	viewVersion  = 1
+	maxIDLength  = 230
 )
 
 // Workflow is a workflow's state together with the ledger it comes from.
@@ -40,18 +40,25 @@ type Entry struct {
 
 // NewID makes an id from words that describe the work.
 func NewID(words string) string {
-	return strings.TrimPrefix(text.Slug(words, 48)+"-"+strings.ToLower(rand.Text()[:6]), "-")
+	suffix := strings.ToLower(rand.Text()[:6])
+	return strings.TrimPrefix(text.Slug(words, 48)+"-"+suffix, "-")
 }
 
 // CheckID refuses an id that could not be the name of a folder everywhere.
 func CheckID(id string) error {
-	odd := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && !strings.ContainsRune("-_.", r)
-	}
-	if id == "" || len(id) > 230 || strings.ContainsFunc(id, odd) || strings.ContainsAny(id[:1], ".-") || strings.HasSuffix(id, ".") {
+	wellFormed := id != "" && len(id) <= maxIDLength && !strings.ContainsFunc(id, isForeignToID)
+	if !wellFormed || strings.ContainsAny(id[:1], ".-") || strings.HasSuffix(id, ".") {
 		return fault.Usage("%q is not a valid id; use letters, digits, - _ and ., starting with a letter or digit", id)
 	}
 	return nil
+}
+
+func isForeignToID(r rune) bool {
+	return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("-_.", r)
+}
+
+func idTaken(id string) *fault.Error {
+	return fault.Failed("id_taken", "the id %s has been used, and an id is never reused", id)
 }
 
 // Create returns a workflow that is stored once it is saved.
@@ -61,12 +68,15 @@ func Create(store *planning.Store, id string, start *Started, at time.Time) (*Wo
 		return nil, err
 	}
 	// A migrated workflow moves into the folder that it has.
-	if !start.Migrated && (store.Exists(w.Dir()) || store.Exists(w.EvidenceFile())) || store.Exists(ledgerFile(id)) {
-		return nil, fault.Failed("id_taken", "the id %s has been used, and an id is never reused", id).
-			Then("leave --id out, or go on with that workflow: zl workflow switch %s", id)
+	hasFiles := !start.Migrated && (store.Exists(w.Dir()) || store.Exists(w.EvidenceFile()))
+	if hasFiles || store.Exists(ledgerFile(id)) {
+		return nil, idTaken(id).Then("leave --id out, or go on with that workflow: zl workflow switch %s", id)
 	}
 	w.ledger = store.NewLedger(w.Dir(), stateView)
-	return w, w.Add(at, start)
+	if err := w.Add(at, start); err != nil {
+		return nil, err
+	}
+	return w, nil
 }
 
 // Open reads a workflow.
@@ -75,12 +85,14 @@ func Open(store *planning.Store, id string) (*Workflow, error) {
 		return nil, err
 	}
 	w := &Workflow{State: State{ID: id}, store: store}
-	var err error
-	if w.ledger, err = store.ReadLedger(w.Dir(), stateView); errors.Is(err, fs.ErrNotExist) {
+	ledger, err := store.ReadLedger(w.Dir(), stateView)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, missing("workflow", id, IDs(store)).Then("zl workflow list")
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
+	w.ledger = ledger
 	for _, line := range w.ledger.Events {
 		event, err := decode(w.ledger, line, EventTypes())
 		if err != nil {
@@ -113,20 +125,6 @@ func missing(what, id string, known []string) *fault.Error {
 	return err
 }
 
-// IDs lists the folders that may hold workflows.
-func IDs(store *planning.Store) []string { return folders(store, workflowsDir) }
-
-func folders(store *planning.Store, dir string) []string {
-	entries, _ := os.ReadDir(store.Path(dir)) // no folder, no workflows
-	var names []string
-	for _, entry := range entries {
-		if entry.IsDir() && CheckID(entry.Name()) == nil {
-			names = append(names, entry.Name())
-		}
-	}
-	return names
-}
-
 // Break returns where the chain stops being whole, or nil.
 func (w *Workflow) Break() *planning.Break { return w.ledger.Break }
 
@@ -134,7 +132,8 @@ func (w *Workflow) Break() *planning.Break { return w.ledger.Break }
 // takes no event but the one that abandons it.
 func (w *Workflow) Add(at time.Time, events ...Event) error {
 	for _, event := range events {
-		if _, abandons := event.(*Abandoned); w.Break() != nil && !abandons {
+		_, abandons := event.(*Abandoned)
+		if w.Break() != nil && !abandons {
 			return broken(w.Break(), w.Dir())
 		}
 		if err := w.Apply(event, at.UTC().Truncate(time.Millisecond)); err != nil {
@@ -150,7 +149,8 @@ func (w *Workflow) Add(at time.Time, events ...Event) error {
 }
 
 func broken(b *planning.Break, dir string) error {
-	return fault.Failed("broken_chain", "%s:%d: %s, so the integrity gate fails and nothing more is recorded", b.Path, b.Line, b.Problem).
+	const message = "%s:%d: %s, so the integrity gate fails and nothing more is recorded"
+	return fault.Failed("broken_chain", message, b.Path, b.Line, b.Problem).
 		Then("undo the edit, or restore the folder %s from git", dir)
 }
 

@@ -59,25 +59,39 @@ func (s *State) Citations() []trace.Citation { return union(nil, s.cited) }
 // Apply adds an event, unless the workflow's status rules it out.
 func (s *State) Apply(event Event, at time.Time) error {
 	_, starts := event.(*Started)
-	waiver, _ := event.(*Waived)
-	switch {
-	case starts != (s.Status == ""):
+	isFirst := s.Status == ""
+	if starts != isFirst {
 		return fault.Failed("invalid_record", "a workflow starts once, with its first event")
-	case s.Status == Complete && len(s.Completion.PendingTests) > 0 && waiver != nil && waiver.Gate == "tests":
-	case s.Ended():
+	}
+	if s.Ended() && !s.reviewsPendingTests(event) {
 		return s.ErrEnded()
 	}
 	if starts {
-		s.Marks, s.Traces, s.Tasks = map[string]Marked{}, map[string]Traced{}, map[string]TaskDone{}
+		s.Marks = map[string]Marked{}
+		s.Traces = map[string]Traced{}
+		s.Tasks = map[string]TaskDone{}
 	}
 	s.UpdatedAt = at
 	event.apply(s)
 	return nil
 }
 
+// reviewsPendingTests reports whether the event is the user's review of test changes that completion left open.
+func (s *State) reviewsPendingTests(event Event) bool {
+	waiver, waives := event.(*Waived)
+	return waives && waiver.Gate == "tests" && s.Status == Complete && len(s.Completion.PendingTests) > 0
+}
+
+// replaceCitations drops the outdated citations and adds others. Copies of the state keep theirs.
+func (s *State) replaceCitations(outdated func(trace.Citation) bool, added []trace.Citation) {
+	kept := slices.DeleteFunc(slices.Clone(s.cited), outdated)
+	s.cited = append(kept, added...)
+}
+
 func (s *State) resume() {
 	if s.Status == Stopped {
-		s.Status, s.Reason = Running, ""
+		s.Status = Running
+		s.Reason = ""
 	}
 }
 
@@ -119,7 +133,12 @@ func (s *State) Allows(permission string) bool {
 
 // Bounds returns the files that the workflow may change, under the grant that it names, if any.
 func (s *State) Bounds(grant *Grant) policy.Bounds {
-	bounds := policy.Bounds{Work: s.Kind, NoChange: s.Effect() == ChangesNothing, DocumentsOnly: s.Effect() == ChangesDocuments, Allow: s.Allow}
+	bounds := policy.Bounds{
+		Work:          s.Kind,
+		NoChange:      s.Effect() == ChangesNothing,
+		DocumentsOnly: s.Effect() == ChangesDocuments,
+		Allow:         s.Allow,
+	}
 	if s.Intent == DiagnoseOnly {
 		bounds.Work = DiagnoseOnly
 	}
@@ -131,5 +150,6 @@ func (s *State) Bounds(grant *Grant) policy.Bounds {
 
 // ErrEnded is the refusal to change a workflow that has ended.
 func (s *State) ErrEnded() error {
-	return fault.Failed("workflow_ended", "workflow %s is %s and stays as it is", s.ID, s.Status).Then(`start new work with: zl workflow run KIND "REQUEST"`)
+	return fault.Failed("workflow_ended", "workflow %s is %s and stays as it is", s.ID, s.Status).
+		Then(`start new work with: zl workflow run KIND "REQUEST"`)
 }

@@ -33,12 +33,17 @@ type Verifier func(statement, signature string) error
 
 // Verified returns the consent at the strength that it has if its signature is checked.
 func (c Consent) Verified(statement string, verify Verifier) Consent {
-	if c.Strength == Signed {
-		if err := verify(statement, c.Signature); err != nil {
-			if c.Strength, c.Rejected = c.Unsigned, err.Error(); c.Strength == Signed {
-				c.Strength = ""
-			}
-		}
+	if c.Strength != Signed {
+		return c
+	}
+	err := verify(statement, c.Signature)
+	if err == nil {
+		return c
+	}
+	c.Rejected = err.Error()
+	c.Strength = c.Unsigned
+	if c.Strength == Signed { // a record cannot vouch for its own signature
+		c.Strength = ""
 	}
 	return c
 }
@@ -46,7 +51,9 @@ func (c Consent) Verified(statement string, verify Verifier) Consent {
 // Verified returns a copy of the state in which no consent is signed unless its signature counts.
 func (s *State) Verified(verify Verifier) *State {
 	checked := *s
-	checked.Acceptances, checked.Waivers, checked.Permissions = slices.Clone(s.Acceptances), slices.Clone(s.Waivers), slices.Clone(s.Permissions)
+	checked.Acceptances = slices.Clone(s.Acceptances)
+	checked.Waivers = slices.Clone(s.Waivers)
+	checked.Permissions = slices.Clone(s.Permissions)
 	for i, a := range s.Acceptances {
 		checked.Acceptances[i].Consent = a.Consent.Verified(a.Statement(s.ID), verify)
 	}
@@ -57,10 +64,16 @@ func (s *State) Verified(verify Verifier) *State {
 	for i, a := range s.Permissions {
 		checked.Permissions[i].Consent = a.Consent.Verified("", verify)
 	}
-	for _, consent := range []**Consent{&checked.Authorization, &checked.AcceptedInAdvance, &checked.Fresh} {
-		if *consent != nil {
-			*consent = new((*consent).Verified("", verify))
-		}
-	}
+	checked.Authorization = withoutStatement(s.Authorization, verify)
+	checked.AcceptedInAdvance = withoutStatement(s.AcceptedInAdvance, verify)
+	checked.Fresh = withoutStatement(s.Fresh, verify)
 	return &checked
+}
+
+// withoutStatement verifies an optional consent for which there is nothing to sign.
+func withoutStatement(consent *Consent, verify Verifier) *Consent {
+	if consent == nil {
+		return nil
+	}
+	return new(consent.Verified("", verify))
 }

@@ -49,9 +49,15 @@ func Review(ctx context.Context, p *project.Project, options ReviewOptions) (*Re
 		return reviewRange(ctx, p, options)
 	}
 	recorded, err := judge.Gather(ctx, p, options.Options)
-	if options.RunAgain && fault.Is(err, "no_workflow") && workflow.Latest(p.Store) == "" {
-		options.Base = "HEAD"
-		return reviewRange(ctx, p, options)
+	if options.RunAgain && fault.Is(err, "no_workflow") {
+		latest, err := workflow.LatestID(p.Store)
+		if err != nil {
+			return nil, err
+		}
+		if latest == "" {
+			options.Base = "HEAD"
+			return reviewRange(ctx, p, options)
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -106,7 +106,10 @@ func Select(p *project.Project, id string) (*workflow.Workflow, error) {
 		return nil, fault.Failed("no_workflow", "missing active workflow: the record of %s is no longer in the tree", pointer.Workflow).
 			Then("bring it back, as with git stash pop, or start a new workflow")
 	}
-	latest := workflow.Latest(p.Store)
+	latest, err := workflow.LatestID(p.Store)
+	if err != nil {
+		return nil, err
+	}
 	if latest == "" {
 		return nil, errNoWorkflow().Then(`start one: zl debug "REQUEST", or zl workflow run KIND "REQUEST"`)
 	}

@@ -40,8 +40,12 @@ func workflowsSince(
 	if err != nil {
 		return nil, nil, err
 	}
+	ids, err := workflow.ListIDs(p.Store)
+	if err != nil {
+		return nil, nil, err
+	}
 	options.asRecorded = true
-	for _, id := range workflow.IDs(p.Store) {
+	for _, id := range ids {
 		ledger := workflowsDir + "/" + id + "/events.jsonl"
 		history, err := compareLedger(ctx, p, ledger, committed.Get(ledger))
 		if err != nil {

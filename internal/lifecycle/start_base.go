@@ -92,7 +92,10 @@ func findPredecessor(ctx context.Context, p *project.Project) (*predecessor, err
 	}
 	id := state.Last
 	if id == "" {
-		id = workflow.Latest(p.Store)
+		id, err = workflow.LatestID(p.Store)
+		if err != nil {
+			return nil, err
+		}
 	}
 	last, err := checkout.OpenIfPresent(p, id)
 	if err != nil || last == nil {
