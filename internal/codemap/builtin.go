@@ -73,8 +73,11 @@ func sourceReader(ctx context.Context, p *project.Project) func(git.File, int64)
 		}
 		objects.Lock()
 		defer objects.Unlock()
-		data, _ = p.Repo.Read(ctx, file.Blob) // a partial clone may lack it, and the name alone still resolves imports
-		return data, nil
+		data, err = p.Repo.ReadBlobWithin(ctx, file.Blob, limit)
+		if errors.Is(err, git.ErrTooLarge) {
+			return nil, err
+		}
+		return data, nil // a partial clone may lack the blob, and the name alone still resolves imports
 	}
 }
 

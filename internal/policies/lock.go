@@ -69,7 +69,10 @@ func presentSnapshot(ctx context.Context, p *project.Project) (policy.Snapshot, 
 		return policy.Snapshot{}, err
 	}
 	snapshot := policy.NewSnapshot(p.PresentPolicy(worktree.Files), p.Rules)
-	snapshot.Signers = policy.ReadSigners(p.Read)
+	snapshot.Signers, err = policy.LoadSigners(p.Read)
+	if err != nil {
+		return policy.Snapshot{}, err
+	}
 	return snapshot, nil
 }
 

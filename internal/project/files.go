@@ -57,14 +57,18 @@ func (p *Project) Scan(ctx context.Context) (git.Worktree, error) {
 	return p.Repo.Scan(ctx, layout.NotContent()...)
 }
 
-// ReaderOf returns a function that reads files as they are in a tree.
+// ReaderOf returns a function that reads settings files as they are in a tree. It refuses a large file unread.
 func (p *Project) ReaderOf(ctx context.Context, tree git.Tree) func(name string) ([]byte, error) {
 	return func(name string) ([]byte, error) {
 		blob := tree.Get(name)
 		if blob == "" {
 			return nil, fs.ErrNotExist
 		}
-		return p.Repo.Read(ctx, blob)
+		data, err := p.Repo.ReadBlobWithin(ctx, blob, git.LargeFile)
+		if errors.Is(err, git.ErrTooLarge) {
+			return nil, fault.Failed("limit", "%s is too large to read as it was committed", name).Then("make %s smaller", name)
+		}
+		return data, err
 	}
 }
 
