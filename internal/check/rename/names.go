@@ -184,7 +184,7 @@ func findRelocated(source []scanned, names map[string]string) map[string]bool {
 	return relocated
 }
 
-// addTestNames adds the tests and titles that follow a rename, as TestFee follows Fee.
+// addTestNames adds the tests that follow a rename, as TestFee follows Fee.
 func (s Set) addTestNames(files []scanned) {
 	renames := maps.Clone(s.names)
 	gone, fresh := goneAndFresh(files)
@@ -200,22 +200,27 @@ func (s Set) addTestNames(files []scanned) {
 			}
 		}
 	}
+}
+
+// addTitles adds the titles that follow a rename, and returns all old and all new titles.
+func (s Set) addTitles(files []scanned) (oldTitles, newTitles string) {
 	before := map[string]bool{}
 	after := map[string]bool{}
 	for _, file := range files {
-		addTitles(before, file.oldTokens)
-		addTitles(after, file.newTokens)
+		collectTitles(before, file.oldTokens)
+		collectTitles(after, file.newTokens)
 	}
 	for title := range before {
 		if after[title] {
 			continue
 		}
-		for _, renamed := range respellings(title, renames) {
+		for _, renamed := range respellings(title, s.names) {
 			if after[renamed] && !before[renamed] {
 				s.titles[title] = renamed
 			}
 		}
 	}
+	return strings.Join(slices.Collect(maps.Keys(before)), "\n"), strings.Join(slices.Collect(maps.Keys(after)), "\n")
 }
 
 // respellings lists what a longer name or a title may have become through each rename.
@@ -253,7 +258,7 @@ func snakeCase(name string) string {
 	return strings.ToLower(out.String())
 }
 
-func addTitles(titles map[string]bool, tokens lexer.Tokens) {
+func collectTitles(titles map[string]bool, tokens lexer.Tokens) {
 	for i, token := range tokens {
 		if isTitle(tokens, i) {
 			titles[token.Content()] = true

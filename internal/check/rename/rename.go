@@ -37,6 +37,9 @@ type Set struct {
 	// before and after hold the changed test files, by path.
 	before map[string]string
 	after  map[string]string
+	// titlesBefore and titlesAfter hold all of their titles, one to a line.
+	titlesBefore string
+	titlesAfter  string
 }
 
 // Find recognises the renames and moves in the changed source files and test files.
@@ -53,6 +56,7 @@ func Find(source, tests []File) Set {
 	s.moves = findMoves(sourceScans, s.names)
 	s.addModuleNames(sourceScans)
 	s.addTestNames(slices.Concat(testScans, sourceScans))
+	s.titlesBefore, s.titlesAfter = s.addTitles(slices.Concat(testScans, sourceScans))
 	maps.Copy(s.moves, findMoves(testScans, s.names))
 	s.folders = movedFolders(s.moves, slices.Concat(source, tests))
 	return s
@@ -64,13 +68,15 @@ func (s Set) Empty() bool { return len(s.names)+len(s.moves)+len(s.relocated) ==
 // Reverse returns the set that leads from the new code back to the old.
 func (s Set) Reverse() Set {
 	return Set{
-		names:     invert(s.names),
-		titles:    invert(s.titles),
-		moves:     invert(s.moves),
-		folders:   invert(s.folders),
-		relocated: s.relocated,
-		before:    s.after,
-		after:     s.before,
+		names:        invert(s.names),
+		titles:       invert(s.titles),
+		moves:        invert(s.moves),
+		folders:      invert(s.folders),
+		relocated:    s.relocated,
+		before:       s.after,
+		after:        s.before,
+		titlesBefore: s.titlesAfter,
+		titlesAfter:  s.titlesBefore,
 	}
 }
 
@@ -99,10 +105,9 @@ func (s Set) ID(id string) string {
 	for old, moved := range s.moves {
 		pairs = append(pairs, [2]string{old, moved}, [2]string{dotted(old), dotted(moved)})
 		pairs = append(pairs, [2]string{path.Base(old), path.Base(moved)})
-	}
-	for old, moved := range s.folders {
-		if old != "." && moved != "." {
-			pairs = append(pairs, [2]string{old, moved})
+		// The id of a Go test names its folder.
+		if folder, ok := s.folders[path.Dir(old)]; ok && path.Ext(old) == ".go" && path.Dir(old) != "." && folder != "." {
+			pairs = append(pairs, [2]string{path.Dir(old), folder})
 		}
 	}
 	for old, title := range s.titles {
@@ -110,22 +115,12 @@ func (s Set) ID(id string) string {
 		pairs = append(pairs, [2]string{strings.ReplaceAll(old, " ", "_"), strings.ReplaceAll(title, " ", "_")})
 	}
 	for old, name := range s.names {
-		// A title may speak of the old name still, so only the names of tests and their classes are replaced.
-		if strings.Contains(strings.ToLower(old), "test") || !s.isInTitle(old) {
-			pairs = append(pairs, [2]string{old, name})
+		// A word of a title changes only with the whole title.
+		if pair := [2]string{old, name}; replaceWhole(s.titlesBefore, [][2]string{pair}) == s.titlesBefore {
+			pairs = append(pairs, pair)
 		}
 	}
 	return replaceWhole(id, pairs)
-}
-
-// isInTitle reports whether the changed tests still use a word inside a string.
-func (s Set) isInTitle(word string) bool {
-	for _, source := range s.after {
-		if replaceWhole(source, [][2]string{{word, ""}}) != source {
-			return true
-		}
-	}
-	return false
 }
 
 // replaceWhole replaces the longest match at each place, where it is not a part of a longer word.
