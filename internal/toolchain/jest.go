@@ -2,6 +2,7 @@ package toolchain
 
 import "github.com/zl/zl/internal/toolchain/report"
 
+// jest reports through the hooks that npm installs.
 type jest struct{}
 
 func (jest) Name() string { return "jest" }
@@ -10,9 +11,16 @@ func (jest) Conventions() Conventions {
 	return Conventions{
 		TestSupport: Paths{
 			Extensions: []string{".snap"},
-			Folders:    []string{"__tests__", "__snapshots__", "__mocks__", "__fixtures__"},
+			Folders:    []string{"__tests__", "__snapshots__", "__mocks__", "__fixtures__", "__image_snapshots__", "__file_snapshots__"},
 		},
-		Harness:  Paths{NamePrefixes: []string{"jest.config.", "jest.setup."}},
+		Harness: Paths{
+			NamePrefixes: []string{"jest.config.", "jest.setup.", "jest-setup.", "jest.preset.", "jest-preset.", "setupTests."},
+			Endings:      []string{".jestrc", ".jestrc.json", "jest.json", "jest-e2e.json"},
+		},
 		Messages: report.Dialect{BuildErrors: []string{"Test suite failed to run"}},
 	}
+}
+
+func (jest) Select(project Project, command string) (Selection, bool) {
+	return selectNodeTests(project, command, runsProgram("jest"))
 }

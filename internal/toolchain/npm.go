@@ -2,13 +2,9 @@ package toolchain
 
 import (
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 
-	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
@@ -21,7 +17,7 @@ var nodeMissingName = lazyPattern(`TypeError: .* is not a (?:function|constructo
 
 func (npm) Conventions() Conventions {
 	return Conventions{
-		Harness:      Paths{Names: []string{"package.json", ".npmrc", "pnpm-workspace.yaml"}},
+		Harness:      Paths{Names: []string{"package.json", ".npmrc", "pnpm-workspace.yaml", ".yarnrc", ".yarnrc.yml"}},
 		Interpreters: []string{"node"},
 		Artefacts:    Paths{Folders: []string{".nyc_output"}},
 		Output:       Paths{Extensions: []string{".tsbuildinfo"}},
@@ -29,6 +25,7 @@ func (npm) Conventions() Conventions {
 			{File: "package-lock.json", Install: "npm ci"},
 			{File: "pnpm-lock.yaml", Install: "corepack enable && pnpm install --frozen-lockfile"},
 			{File: "yarn.lock", Install: "corepack enable && yarn install"},
+			{File: "bun.lock", Install: "npm install -g bun && bun install --frozen-lockfile"},
 		},
 		DependencyFolders: []string{"node_modules", ".yarn", "bower_components"},
 		BuildFolders:      []string{".next", ".turbo"},
@@ -72,23 +69,10 @@ func npmTestCommand(folder Folder) string {
 		return "pnpm test"
 	case uses("yarn", "yarn.lock"):
 		return "yarn test"
+	case uses("bun", "bun.lock") || uses("bun", "bun.lockb"):
+		return "bun run test"
 	}
 	return "npm test"
-}
-
-func (npm) Script(root string, step Step) string {
-	if !slices.Contains([]string{"npm", "pnpm", "yarn"}, step.program()) {
-		return ""
-	}
-	words := slices.DeleteFunc(step.operands(), func(word string) bool { return word == "run" || word == "run-script" })
-	if len(words) == 0 {
-		return ""
-	}
-	// The package manager will name the fault in a file that cannot be read.
-	data, _ := os.ReadFile(filepath.Join(root, step.Dir, "package.json"))
-	var manifest struct{ Scripts map[string]string }
-	_ = json.Unmarshal([]byte(text.Decode(data)), &manifest)
-	return manifest.Scripts[words[0]]
 }
 
 func (npm) RestoreSettings(file SettingsFile) (string, bool) {
