@@ -99,7 +99,7 @@ func (r scriptRewriter) rewriteCall(command string, call shell.Call, assignments
 	if written, isScript := r.rewriteScript(command, call, assignments); isScript {
 		return written
 	}
-	if isLinter(step) {
+	if isNodeLinter(step) {
 		return ""
 	}
 	if slices.Contains(coverageTools, step.program()) {
@@ -128,7 +128,7 @@ func (r scriptRewriter) rewriteCall(command string, call shell.Call, assignments
 
 var coverageThreshold = lazyPattern(`\s+--test-coverage-(?:lines|branches|functions)[= ]\d+`)
 
-func isLinter(step Step) bool {
+func isNodeLinter(step Step) bool {
 	args := withoutLaunchers(step.Args)
 	program := nodeProgram(args[0])
 	checksTypes := slices.Contains([]string{"tsc", "tsgo", "vue-tsc"}, program) && slices.Contains(args, "--noEmit")
