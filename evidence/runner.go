@@ -76,7 +76,7 @@ func (r *Runner) addTests(run *Run, result execute.Result) {
 	run.Skipped = result.Report.Count(report.Skipped)
 	var unexpected []report.Test
 	for _, test := range result.Failing() {
-		if !r.knownToFail(test) {
+		if !r.excused(test) {
 			unexpected = append(unexpected, test)
 		} else if len(run.Known) < maxListed {
 			run.Known = append(run.Known, secret.Mask(test.ID))
@@ -84,6 +84,15 @@ func (r *Runner) addTests(run *Run, result execute.Result) {
 	}
 	run.Failures = listFailures(r.Files, unexpected)
 	run.MoreFailures = len(unexpected) - len(run.Failures)
+	if run.OK() && result.Unexplained != "" {
+		run.Problem = "tests.known_failing does not explain how the run ended: " + text.Clip(text.Line(result.Unexplained), maxProblem)
+	}
+}
+
+// excused reports whether a failure is known. That of a suite which did not load never is, since it hides its tests.
+func (r *Runner) excused(test report.Test) bool {
+	hidesTests := test.Unloaded && test.ID == test.Name
+	return !hidesTests && r.knownToFail(test)
 }
 
 // problem says why a run did not pass, if failing tests are not the whole reason.
@@ -123,7 +132,7 @@ func (r *Runner) Explain(run Run) (excerpts []Excerpt, log string) {
 			excerpts = append(excerpts, Excerpt{Message: secret.Mask(message)})
 		}
 	}
-	for _, test := range slices.DeleteFunc(result.Failing(), r.knownToFail) {
+	for _, test := range slices.DeleteFunc(result.Failing(), r.excused) {
 		excerpts = append(excerpts, Excerpt{Test: test.ID, Message: secret.Mask(test.Message)})
 	}
 	if len(excerpts) == 0 {

@@ -223,10 +223,11 @@ func testRequest(t *testing.T, project Project, command string) Request {
 }
 
 type finishedRun struct {
-	plan     *Plan
-	report   *report.Report
-	exitCode int
-	output   string
+	plan        *Plan
+	report      *report.Report
+	exitCode    int
+	output      string
+	unexplained string
 }
 
 func runPlan(t *testing.T, toolchains []Toolchain, request Request) finishedRun {
@@ -248,7 +249,13 @@ func runPlan(t *testing.T, toolchains []Toolchain, request Request) finishedRun 
 	if err != nil {
 		t.Fatal(err)
 	}
-	return finishedRun{plan: plan, report: tests, exitCode: exit.Code, output: stdout.String() + stderr.String()}
+	return finishedRun{
+		plan:        plan,
+		report:      tests,
+		exitCode:    exit.Code,
+		output:      stdout.String() + stderr.String(),
+		unexplained: results.Unexplained(exit.Code),
+	}
 }
 
 func (r finishedRun) outcomes() map[string]report.Outcome {

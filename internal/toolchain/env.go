@@ -30,6 +30,13 @@ func (e Env) Prepend(name string, dirs ...string) Env {
 	return e.With(name, strings.Join(entries, string(os.PathListSeparator)))
 }
 
+func withoutVariables(env Env, names ...string) Env {
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(names, name)
+	})
+}
+
 // CleanEnv returns the environment without what would filter the project's tests or reuse their results.
 func CleanEnv(ctx context.Context, project Project, env Env) Env {
 	for _, cleaner := range implementing[EnvCleaner]() {

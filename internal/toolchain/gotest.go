@@ -63,59 +63,48 @@ func (goTest) CleanEnv(ctx context.Context, project Project, env Env) Env {
 		flags = string(stored)
 	}
 	kept := slices.DeleteFunc(strings.Fields(flags), func(flag string) bool {
-		name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
-		return slices.Contains([]string{"run", "skip", "short", "count", "list", "exec", "overlay"}, name)
+		return slices.Contains([]string{"run", "skip", "short", "count", "list", "exec", "overlay", "failfast", "c", "n"}, goFlagName(flag))
 	})
 	return env.With("GOFLAGS", strings.Join(append(kept, "-count=1"), " "))
 }
 
-func (goTest) Prepare(plan *Plan) error {
-	if !plan.Wants(report.GoJSON()) {
-		return nil
-	}
-	places := goFlagPlaces(plan.Calls())
-	for _, place := range slices.Backward(places) {
-		plan.Insert(place, "-json")
-	}
-	if len(places) > 0 {
-		plan.Sources = append(plan.Sources, Source{Format: report.GoJSON()})
-	}
-	return nil
-}
-
-// goFlagPlaces returns, for each go test among the calls, the word after which a flag may be added. -C must stay first.
-func goFlagPlaces(calls []shell.Call) []shell.Word {
-	var places []shell.Word
-	for _, call := range calls {
-		args := call.Args()
-		if len(args) < 2 || shell.Program(args[0]) != "go" {
-			continue
-		}
-		changesDir := len(args) >= 4 && (args[1] == "test" && args[2] == "-C" || args[1] == "-C" && args[3] == "test")
-		if changesDir {
-			places = append(places, call[3])
-		} else if args[1] == "test" {
-			places = append(places, call[1])
-		}
-	}
-	return places
-}
-
-// Select knows a plain go test over all packages of the project's root.
-func (goTest) Select(_ Project, command string) (Selection, bool) {
-	calls := shell.Plain(command)
-	places := goFlagPlaces(calls)
-	if len(calls) != 1 || len(places) != 1 || places[0] != calls[0][1] {
+// Select knows go test over all packages of the project's root.
+func (goTest) Select(project Project, command string) (Selection, bool) {
+	members := testMembers(project.Dir, command, 0)
+	if slices.ContainsFunc(members, member.changesDir) {
 		return Selection{}, false
 	}
-	at := slices.Index(calls[0].Args(), "./...")
-	if at < 0 {
+	withFlags := func(flags ...string) (string, bool) {
+		return selectionFrom(project.Dir, members, func(m member) (string, bool) { return narrowGoTest(m, flags) })
+	}
+	template, ok := withFlags()
+	if !ok {
 		return Selection{}, false
 	}
-	all := calls[0][at]
-	template := command[:all.Start] + packagesPlaceholder + command[all.End:]
-	byName := func(names []string) string { return insertAfter(template, places[0], "-run", goRunPattern(names)) }
+	byName := func(names []string) string {
+		named, _ := withFlags("-run", goRunPattern(names))
+		return named
+	}
 	return Selection{Template: template, ByName: byName}, true
+}
+
+// narrowGoTest puts the placeholder for packages in the place of ./... , and adds flags.
+func narrowGoTest(m member, flags []string) (string, bool) {
+	places := goFlagPlaces([]shell.Call{m.call})
+	args := m.call.Args()
+	at := slices.Index(args, "./...")
+	if len(places) != 1 || places[0] != m.call[1] || at < 0 {
+		return "", false
+	}
+	if args[at-1] == "-coverpkg" {
+		return "", false
+	}
+	all := m.call[at]
+	template := m.text[:all.Start] + packagesPlaceholder + m.text[all.End:]
+	if len(flags) > 0 {
+		template = insertAfter(template, places[0], flags...)
+	}
+	return template, true
 }
 
 // goRunPattern matches the named tests. A subtest runs as a part of its whole parent.

@@ -1,6 +1,12 @@
 package toolchain
 
-import "github.com/zl/zl/internal/toolchain/report"
+import (
+	"context"
+	"strings"
+
+	"github.com/zl/zl/internal/base/shell"
+	"github.com/zl/zl/internal/toolchain/report"
+)
 
 // makefile is make.
 type makefile struct{}
@@ -12,6 +18,20 @@ func (makefile) Conventions() Conventions {
 		Harness:  Paths{Names: []string{"Makefile", "makefile", "GNUmakefile"}, Extensions: []string{".mk"}},
 		Messages: report.Dialect{BuildErrors: []string{"No rule to make target"}},
 	}
+}
+
+// CleanEnv drops the options of a make that called zl, which could skip recipes, ignore failures or set a filter.
+func (makefile) CleanEnv(_ context.Context, _ Project, env Env) Env {
+	return withoutVariables(env, "MAKEFLAGS", "GNUMAKEFLAGS", "MFLAGS", "MAKEFILES")
+}
+
+// Script returns the recipe lines that a call of make would run if nothing were up to date.
+func (makefile) Script(root string, step Step) string {
+	recipe := recipeOf(root, step)
+	if len(recipe.Lines) > 0 && recipe.Dir != "." {
+		return "cd " + shell.Quote(recipe.Dir) + "\n" + strings.Join(recipe.Lines, "\n")
+	}
+	return strings.Join(recipe.Lines, "\n")
 }
 
 func (makefile) Detection() Detection {

@@ -35,6 +35,7 @@ type Plan struct {
 	Sources []Source
 
 	coverage []CoverageReader
+	ending   ending
 }
 
 // Source is a place where one runner reports its tests.
@@ -55,6 +56,8 @@ func Prepare(request Request) (*Plan, error) {
 
 func prepareWith(toolchains []Toolchain, request Request) (*Plan, error) {
 	plan := &Plan{Request: request}
+	// zl itself may be running in a test.
+	plan.Env = withoutVariables(plan.Env, InRunnerVariable)
 	for _, toolchain := range toolchains {
 		if err := plan.involve(toolchain); err != nil {
 			return nil, fmt.Errorf("preparing the run for %s: %w", toolchain.Name(), err)
@@ -63,7 +66,9 @@ func prepareWith(toolchains []Toolchain, request Request) (*Plan, error) {
 	if err := plan.addDeclaredSource(); err != nil {
 		return nil, err
 	}
-	plan.requireOnlyFirstSource()
+	if len(plan.Sources) > 0 {
+		plan.watchEnding(request.Command)
+	}
 	return plan, nil
 }
 
@@ -102,17 +107,6 @@ func (p *Plan) addDeclaredSource() error {
 	return nil
 }
 
-// requireOnlyFirstSource allows for a command whose later runners are skipped, or only build.
-func (p *Plan) requireOnlyFirstSource() {
-	found := false
-	for i, source := range p.Sources {
-		if found {
-			p.Sources[i].Optional = true
-		}
-		found = found || !source.Optional
-	}
-}
-
 // Wants reports whether a toolchain should arrange for a report in this format. It should if the check runs tests
 // and declares no report, or declares this format without saying where.
 func (p *Plan) Wants(format report.Format) bool {
@@ -122,6 +116,9 @@ func (p *Plan) Wants(format report.Format) bool {
 	}
 	return declared.Format == format.Name && declared.Path == ""
 }
+
+// wantsHiddenRunners is false if the check declares a report, which a hidden runner's results would repeat.
+func (p *Plan) wantsHiddenRunners() bool { return p.Check.Tests && p.Check.Report.Format == "" }
 
 // Scratch returns the toolchain's own folder for this run's reports, preloads and shims.
 func (p *Plan) Scratch(owner Toolchain) (string, error) {
@@ -138,6 +135,11 @@ func (p *Plan) Calls() []shell.Call { return shell.Plain(p.Command) }
 // Insert adds arguments after a word of the command. Words further left keep their places, so work from the right.
 func (p *Plan) Insert(after shell.Word, args ...string) {
 	p.Command = insertAfter(p.Command, after, args...)
+}
+
+// insertBefore adds shell text, which is not quoted, in front of a word.
+func (p *Plan) insertBefore(word shell.Word, code string) {
+	p.Command = p.Command[:word.Start] + code + " " + p.Command[word.Start:]
 }
 
 func insertAfter(command string, word shell.Word, args ...string) string {

@@ -72,11 +72,11 @@ func TestWhichReportsACommandGets(t *testing.T) {
 		want     string
 	}{
 		{command: "go vet ./... && go test ./...", want: "[go-json]"},
-		{command: "go test ./... && pytest && mvn verify", want: "[go-json junit junit]"},
+		{command: "go test ./... && pytest && mvn verify", want: "[go-json python-journal junit]"},
 		{command: "go test ./... | tee log", want: "[]"},
 		{command: "node --test --test-reporter=dot", want: "[node-events]"},
 		{command: "pytest", declared: planning.Report{Format: "none"}, want: "[]"},
-		{command: "pytest", declared: planning.Report{Format: "junit"}, want: "[junit]"},
+		{command: "pytest", declared: planning.Report{Format: "junit"}, want: "[python-journal]"},
 		{command: "go test ./...", declared: planning.Report{Format: "tap", Path: "*.tap"}, want: "[tap]"},
 	} {
 		request := testRequest(t, Project{Dir: t.TempDir()}, test.command)

@@ -16,14 +16,19 @@ func (pytest) Name() string { return "pytest" }
 
 func (pytest) Conventions() Conventions {
 	return Conventions{
-		Harness:   Paths{Names: []string{"conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml"}},
-		Artefacts: Paths{Folders: []string{".pytest_cache"}},
+		TestSupport: Paths{Extensions: []string{".ambr"}, Folders: []string{"__snapshots__"}},
+		Harness:     Paths{Names: append(pytestSettingsFiles(), "conftest.py")},
+		Artefacts:   Paths{Folders: []string{".pytest_cache"}},
 		Messages: report.Dialect{
 			BuildErrors: []string{"collection failure"},
 			JUnitFixes:  []func(report.JUnitCase, *report.Test){fixPytestCase},
 		},
 		IDSeparators: []string{".py::"},
 	}
+}
+
+func pytestSettingsFiles() []string {
+	return []string{"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"}
 }
 
 // fixPytestCase gives a test the id that pytest itself uses, and counts its line from one.
@@ -41,19 +46,17 @@ func fixPytestCase(c report.JUnitCase, test *report.Test) {
 }
 
 func configuresPytest(folder Folder) bool {
-	if folder.has("pytest.ini", "conftest.py", "tests/conftest.py") {
+	if folder.has(pytestSettingsFiles()...) || folder.has("conftest.py", "tests/conftest.py") {
 		return true
 	}
-	shared := []string{"pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"}
+	shared := []string{"pyproject.toml", "setup.cfg", "tox.ini", "tox.toml", "requirements.txt", "requirements-dev.txt"}
 	return slices.ContainsFunc(shared, func(name string) bool { return strings.Contains(folder.read(name), "pytest") })
 }
 
+// Prepare asks for a JUnit report where Python is told to ignore the hooks, which read every other call.
 func (p pytest) Prepare(plan *Plan) error {
-	// The caller's options could deselect tests. The project's options are in its own files.
-	plan.Env = plan.Env.With("PYTEST_ADDOPTS", "")
-
 	calls := plan.Calls()
-	places := pytestWords(calls)
+	places := isolatedPytestWords(calls)
 	if len(places) == 0 || !plan.Wants(report.JUnit()) {
 		return nil
 	}
@@ -75,17 +78,13 @@ func (p pytest) Prepare(plan *Plan) error {
 	return nil
 }
 
-// pytestWords returns the word that names pytest in each call that runs it.
-func pytestWords(calls []shell.Call) []shell.Word {
+// isolatedPytestWords returns the word that names pytest in each call that the hooks cannot reach.
+func isolatedPytestWords(calls []shell.Call) []shell.Word {
 	var words []shell.Word
 	for _, call := range calls {
-		for i, word := range call {
-			program := shell.Program(word.Text)
-			isRun := i == 0 || call[i-1].Text == "-m" || call[i-1].Text == "run"
-			if isRun && (program == "pytest" || program == "py.test") {
-				words = append(words, word)
-				break
-			}
+		at := slices.IndexFunc(call, func(word shell.Word) bool { return shell.Program(word.Text) == "pytest" })
+		if at >= 0 && runsPytest(call.Args()) && isIsolated(call) {
+			words = append(words, call[at])
 		}
 	}
 	return words

@@ -22,7 +22,7 @@ var pythonMissingName = lazyPattern(`(?s:AttributeError: module .*\n)(\S+):\d+: 
 
 func (python) Conventions() Conventions {
 	return Conventions{
-		Harness:      Paths{Names: []string{"tox.ini", "noxfile.py", "setup.cfg", "pyproject.toml"}},
+		Harness:      Paths{Names: []string{"tox.ini", "tox.toml", "noxfile.py", "setup.cfg", "pyproject.toml", "unittest.cfg", "sitecustomize.py"}},
 		Interpreters: []string{"python", "python3"},
 		Artefacts: Paths{
 			Names:   []string{".coverage"},
@@ -101,9 +101,20 @@ func pythonInterpreter(folder Folder) string {
 	return "python3"
 }
 
-// Prepare keeps Python from running stale bytecode, which it judges by size and mtime alone.
+// CleanEnv drops the caller's options, which could deselect tests or turn off assert. The project's own are in its files.
+func (python) CleanEnv(_ context.Context, _ Project, env Env) Env {
+	return withoutVariables(env, "PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTHONOPTIMIZE", "TOXENV", "TOX_SKIP_ENV",
+		testFilesVariable, testNamesVariable)
+}
+
+func (p python) Prepare(plan *Plan) error {
+	discardBytecode(plan)
+	return p.addHooks(plan)
+}
+
+// discardBytecode keeps Python from running stale bytecode, which it judges by size and mtime alone.
 // The project's bytecode is discarded, and that of libraries stays.
-func (python) Prepare(plan *Plan) error {
+func discardBytecode(plan *Plan) {
 	dir := plan.Project.Dir
 	cache := filepath.Join(plan.CacheDir, "pycache")
 	projectCache := filepath.Join(cache, strings.TrimPrefix(dir, filepath.VolumeName(dir)))
@@ -113,8 +124,16 @@ func (python) Prepare(plan *Plan) error {
 			_ = os.RemoveAll(filepath.Join(projectCache, entry.Name()))
 		}
 	}
+	// The hooks of earlier runs lay in folders that are gone.
+	temp := filepath.Dir(plan.TempDir)
+	tempCache := filepath.Join(cache, strings.TrimPrefix(temp, filepath.VolumeName(temp)))
+	entries, _ = os.ReadDir(tempCache)
+	for _, entry := range entries {
+		if _, err := os.Stat(filepath.Join(temp, entry.Name())); err != nil {
+			_ = os.RemoveAll(filepath.Join(tempCache, entry.Name()))
+		}
+	}
 	plan.Env = plan.Env.With("PYTHONPYCACHEPREFIX", cache)
-	return nil
 }
 
 const printImportRoots = `
@@ -166,7 +185,7 @@ func pythonUsedBy(steps []Step) string {
 func (python) RestoreSettings(file SettingsFile) (string, bool) {
 	switch file.Name {
 	case "pyproject.toml":
-		return copyParts(file.Old, file.New, sectionsNamed("tool.pytest", "tool.tox", "tool.coverage"), ""), true
+		return copyParts(file.Old, file.New, sectionsNamed("tool.pytest", "tool.tox", "tool.coverage", "tool.hatch.envs.hatch-test"), ""), true
 	case "setup.cfg":
 		return copyParts(file.Old, file.New, sectionsNamed("tool:pytest", "tox:", "testenv"), ""), true
 	}

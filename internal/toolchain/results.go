@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"os"
@@ -21,17 +22,22 @@ type Results struct {
 
 	// readers has one function for each source. It returns nil if the runner did not run.
 	readers []func() *report.Report
+	ending  ending
+	// reports counts the files and streams that were read.
+	reports int
+	// missing says why a report that was due is not there.
+	missing string
 }
 
 // Collect starts to gather the plan's reports, and must be called before the command starts.
 // The command's standard output is passed on to shown, in a form that people can read.
 func (p *Plan) Collect(shown io.Writer) *Results {
-	results := &Results{}
+	results := &Results{ending: p.ending}
 	var streams []io.Writer
 	for _, source := range p.Sources {
 		if source.Glob != "" {
 			before := source.files()
-			results.readers = append(results.readers, func() *report.Report { return source.readFiles(before) })
+			results.readers = append(results.readers, func() *report.Report { return results.readFiles(source, before) })
 			continue
 		}
 		if source.Format.Readable != nil {
@@ -39,6 +45,7 @@ func (p *Plan) Collect(shown io.Writer) *Results {
 		}
 		stream, finish := source.readStream()
 		streams = append(streams, stream)
+		results.reports++
 		results.readers = append(results.readers, finish)
 	}
 	// Unwrapped, standard output and standard error can share a pipe, which keeps their order.
@@ -61,6 +68,16 @@ func (r *Results) Finish() *report.Report {
 		default:
 			merged.Merge(part)
 		}
+	}
+	if r.missing == "" {
+		return merged
+	}
+	if merged == nil {
+		return &report.Report{Incomplete: r.missing}
+	}
+	// After a failure, later runners are not expected to start. Unexplained tells of them.
+	if merged.Count(report.Failed) == 0 {
+		merged.MarkIncomplete(r.missing)
 	}
 	return merged
 }
@@ -101,7 +118,7 @@ func (s Source) files() map[string]fs.FileInfo {
 }
 
 // readFiles reads the report files that the run wrote, and no leftover ones.
-func (s Source) readFiles(before map[string]fs.FileInfo) *report.Report {
+func (r *Results) readFiles(s Source, before map[string]fs.FileInfo) *report.Report {
 	var written []string
 	for name, now := range s.files() {
 		if unchanged(before[name], now) {
@@ -113,8 +130,10 @@ func (s Source) readFiles(before map[string]fs.FileInfo) *report.Report {
 		written = append(written, name)
 	}
 	if len(written) == 0 {
-		return s.missing(len(before) > 0)
+		r.missing = cmp.Or(r.missing, s.whyMissing(len(before) > 0))
+		return nil
 	}
+	r.reports += len(written)
 	slices.Sort(written)
 	tests := newReport()
 	for _, name := range written {
@@ -129,14 +148,14 @@ func (s Source) readFiles(before map[string]fs.FileInfo) *report.Report {
 	return tests
 }
 
-func (s Source) missing(hasOldFiles bool) *report.Report {
+func (s Source) whyMissing(hasOldFiles bool) string {
 	switch {
 	case s.Optional:
-		return nil
+		return ""
 	case hasOldFiles:
-		return &report.Report{Incomplete: "the report at " + s.Glob + " is left over from an earlier run"}
+		return "the report at " + s.Glob + " is left over from an earlier run"
 	}
-	return &report.Report{Incomplete: "the run wrote no test report"}
+	return "the run wrote no test report"
 }
 
 func unchanged(old, now fs.FileInfo) bool {

@@ -13,6 +13,7 @@ import (
 	"github.com/zl/zl/internal/base/process"
 	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/toolchain"
+	"github.com/zl/zl/internal/toolchain/report"
 	"github.com/zl/zl/planning"
 )
 
@@ -83,6 +84,11 @@ func (e Executor) Run(ctx context.Context, command Command) (Result, error) {
 		return Result{}, err
 	}
 	out.finishLog()
+	unexplained := ""
+	if tests != nil {
+		unexplained = secret.Mask(results.Unexplained(exit.Code))
+		markUnfinished(tests, exit)
+	}
 	return Result{
 		ID:           id,
 		ExitCode:     exit.Code,
@@ -90,6 +96,7 @@ func (e Executor) Run(ctx context.Context, command Command) (Result, error) {
 		Digest:       out.digestText(),
 		Stopped:      stopReason(exit, command.Check.Limit()),
 		Report:       tests,
+		Unexplained:  unexplained,
 		Tail:         secret.Mask(strings.ToValidUTF8(string(out.tail), "")),
 		LooksUnbuilt: out.looksUnbuilt,
 	}, nil
@@ -97,6 +104,15 @@ func (e Executor) Run(ctx context.Context, command Command) (Result, error) {
 
 func (e Executor) newID() string {
 	return e.Now().UTC().Format("20060102T150405.000") + "-" + strings.ToLower(rand.Text()[:4])
+}
+
+func markUnfinished(tests *report.Report, exit process.Exit) {
+	switch {
+	case exit.TimedOut:
+		tests.MarkHung()
+	case exit.Interrupted:
+		tests.DropUnfinished()
+	}
 }
 
 func stopReason(exit process.Exit, limit time.Duration) string {

@@ -29,7 +29,10 @@ type Result struct {
 	Stopped string `json:"stopped,omitempty"`
 	// Report is nil if only the exit code is known.
 	Report *report.Report `json:"report,omitempty"`
-	Tail   string         `json:"tail"`
+	// Unexplained says why the failing tests, if there are any, may have kept a part of the command from running,
+	// or may not be all that failed.
+	Unexplained string `json:"unexplained,omitempty"`
+	Tail        string `json:"tail"`
 	// LooksUnbuilt says that the output shows signs of a failed build or import.
 	LooksUnbuilt bool `json:"unbuilt,omitempty"`
 	// NewDependencies names the changed dependency lists whose old dependencies a replay of the old code could not have.

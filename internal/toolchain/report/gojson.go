@@ -13,10 +13,21 @@ import (
 )
 
 // GoJSON is the format of go test -json.
-func GoJSON() Format {
+func GoJSON() Format { return GoJSONWith(GoOptions{}) }
+
+// GoOptions is what the events do not say of a run.
+type GoOptions struct {
+	// FailFast says that no test starts after a failure.
+	FailFast bool
+	// MayOptOut reports whether a package can choose to run none of its tests, as TestMain can. It may be nil.
+	MayOptOut func(pkg string) bool
+}
+
+// GoJSONWith is GoJSON for a run of which more is known.
+func GoJSONWith(options GoOptions) Format {
 	return Format{
 		Name:     "go-json",
-		Parse:    parseGoJSON,
+		Parse:    func(into *Report, source io.Reader) error { return parseGoJSON(into, source, options) },
 		Readable: func(shown io.Writer) io.Writer { return &goText{shown: shown} },
 	}
 }
@@ -48,28 +59,48 @@ func compareGoKeys(a, b goKey) int {
 
 type goParser struct {
 	report      *Report
+	options     GoOptions
 	running     map[goKey]string // the output so far
+	paused      map[goKey]bool
 	failedBelow map[goKey]bool
+	packages    map[string]goProgress
 	buildOutput map[string]string
 	otherOutput string
 }
 
-func parseGoJSON(into *Report, source io.Reader) error {
+// goProgress is how far a package's test binary has come.
+type goProgress struct {
+	startedTest bool
+	// concluded says that the binary printed PASS or FAIL, which it does only after its last test.
+	concluded bool
+	// summarised says that go test printed its line for a binary that it ran.
+	summarised   bool
+	timedOut     bool
+	testPanicked bool
+}
+
+func parseGoJSON(into *Report, source io.Reader, options GoOptions) error {
 	parser := &goParser{
 		report:      into,
+		options:     options,
 		running:     map[goKey]string{},
+		paused:      map[goKey]bool{},
 		failedBelow: map[goKey]bool{},
+		packages:    map[string]goProgress{},
 		buildOutput: map[string]string{},
 	}
 	err := eachLine(source, func(line []byte) bool {
 		parser.readLine(line)
 		return true
 	})
-	if len(parser.running) > 0 {
-		key := slices.MinFunc(slices.Collect(maps.Keys(parser.running)), compareGoKeys)
-		return fmt.Errorf("the report is cut off: %s has no result", strings.TrimSuffix(key.pkg+"."+key.test, "."))
+	if len(parser.running) == 0 {
+		return err
 	}
-	return err
+	open := slices.SortedFunc(maps.Keys(parser.running), compareGoKeys)
+	for _, key := range open {
+		parser.endUnfinishedTests(key.pkg)
+	}
+	return fmt.Errorf("the report is cut off: %s has no result", strings.TrimSuffix(open[0].pkg+"."+open[0].test, "."))
 }
 
 func (p *goParser) readLine(line []byte) {
@@ -92,7 +123,15 @@ func (p *goParser) apply(event goEvent) {
 		p.buildOutput[event.ImportPath] = extend(p.buildOutput[event.ImportPath], event.Output)
 	case "start", "run":
 		p.running[key] = ""
+		p.noteProgress(event)
+	case "failfast": // written by the shim for a hidden go test
+		p.options.FailFast = true
+	case "pause":
+		p.paused[key] = true
+	case "cont":
+		delete(p.paused, key)
 	case "output":
+		p.noteProgress(event)
 		trimmed := strings.TrimSpace(event.Output)
 		isProgress := strings.HasPrefix(trimmed, "=== ") || strings.HasPrefix(trimmed, "--- ")
 		if output, open := p.running[key]; open && !isProgress {
@@ -107,25 +146,60 @@ func (p *goParser) apply(event goEvent) {
 	}
 }
 
+func (p *goParser) noteProgress(event goEvent) {
+	progress := p.packages[event.Package]
+	switch {
+	case event.Action == "run":
+		progress.startedTest = true
+	case event.Test == "" && (strings.HasSuffix(event.Output, "PASS\n") || strings.HasSuffix(event.Output, "FAIL\n")):
+		progress.concluded = true
+	case strings.HasPrefix(event.Output, "ok  \t"+event.Package) || strings.HasPrefix(event.Output, "FAIL\t"+event.Package+"\t"):
+		progress.summarised = true
+	case strings.HasPrefix(event.Output, "panic: test timed out"):
+		progress.timedOut = true
+	case strings.HasPrefix(event.Output, "panic: ") && strings.Contains(event.Output, "[recovered"):
+		progress.testPanicked = true
+	}
+	p.packages[event.Package] = progress
+}
+
 func (p *goParser) end(key goKey, event goEvent, outcome Outcome) {
 	if key.test != "" {
-		p.endTest(key, outcome)
+		p.report.Add(p.endTest(key, outcome))
 		return
 	}
 	output := p.running[key]
 	delete(p.running, key)
-	p.endUnfinishedTests(key.pkg, outcome)
-	if outcome != Failed {
+	unfinished := p.endUnfinishedTests(key.pkg)
+	exitedEarly := p.exitedEarly(key.pkg, outcome)
+	delete(p.packages, key.pkg)
+	if outcome == Failed && (event.FailedBuild != "" || strings.Contains(output, " failed]")) {
+		p.report.Unbuilt = append(p.report.Unbuilt, cmp.Or(p.buildOutput[event.FailedBuild], output))
 		return
 	}
-	if event.FailedBuild != "" || strings.Contains(output, " failed]") {
-		p.report.Unbuilt = append(p.report.Unbuilt, cmp.Or(p.buildOutput[event.FailedBuild], output))
-	} else if !p.failedBelow[key] {
+	switch {
+	case unfinished || exitedEarly:
+		p.report.MarkIncomplete("the tests of " + key.pkg + " ended early")
+	case outcome == Failed && p.options.FailFast:
+		p.report.MarkIncomplete("-failfast stopped the tests of " + key.pkg + " at the first failure")
+	}
+	if outcome == Failed && !p.failedBelow[key] {
 		p.report.Add(Test{ID: key.pkg, Name: key.pkg, Outcome: Failed, Message: output})
 	}
 }
 
-func (p *goParser) endTest(key goKey, outcome Outcome) {
+func (p *goParser) exitedEarly(pkg string, outcome Outcome) bool {
+	progress := p.packages[pkg]
+	if progress.concluded || !progress.summarised {
+		return false
+	}
+	if progress.startedTest || outcome == Failed {
+		return true
+	}
+	return p.options.MayOptOut != nil && !p.options.MayOptOut(pkg)
+}
+
+func (p *goParser) endTest(key goKey, outcome Outcome) Test {
 	id := key.pkg + "." + key.test
 	// The name is cut from the id, so that the two share their memory.
 	test := Test{ID: id, Name: id[len(key.pkg)+1:], Outcome: outcome}
@@ -142,58 +216,32 @@ func (p *goParser) endTest(key goKey, outcome Outcome) {
 		p.failedBelow[goKey{pkg: key.pkg}] = true
 	}
 	delete(p.running, key)
-	p.report.Add(test)
+	delete(p.paused, key)
+	return test
 }
 
 // endUnfinishedTests fails the tests that were running when a package's binary timed out or exited.
-func (p *goParser) endUnfinishedTests(pkg string, outcome Outcome) {
+// Those that only waited, or that ran beside one that panicked, get no result. It reports whether there were any.
+func (p *goParser) endUnfinishedTests(pkg string) bool {
 	var unfinished []goKey
 	for key := range p.running {
-		if key.pkg == pkg {
+		// A benchmark reports no result unless it fails.
+		if key.pkg == pkg && strings.HasPrefix(key.test, "Benchmark") {
+			delete(p.running, key)
+		} else if key.pkg == pkg && key.test != "" {
 			unfinished = append(unfinished, key)
 		}
 	}
+	progress := p.packages[pkg]
 	slices.SortFunc(unfinished, compareGoKeys)
 	for _, key := range slices.Backward(unfinished) { // subtests before their parents
-		switch {
-		case strings.HasPrefix(key.test, "Benchmark"): // it reports no result unless it fails
+		if p.paused[key] || progress.testPanicked && p.failedBelow[goKey{pkg: pkg}] {
 			delete(p.running, key)
-		case outcome == Failed:
-			p.endTest(key, Failed)
-			p.report.MarkIncomplete("the tests of " + pkg + " ended early")
+			continue
 		}
+		test := p.endTest(key, Failed)
+		test.Hung = progress.timedOut
+		p.report.AddUnfinished(test)
 	}
-}
-
-// goText turns go test -json back into the text that people know.
-type goText struct {
-	shown   io.Writer
-	pending []byte
-}
-
-func (g *goText) Write(data []byte) (int, error) {
-	g.pending = append(g.pending, data...)
-	var plain []byte
-	for line := g.nextLine(); len(line) > 0; line = g.nextLine() {
-		event, ok := parseGoEvent(line)
-		if !ok {
-			plain = append(plain, line...)
-		} else if !strings.HasPrefix(event.Output, "=== ") {
-			plain = append(plain, event.Output...)
-		}
-	}
-	_, err := g.shown.Write(plain)
-	return len(data), err
-}
-
-// nextLine takes a whole line from the pending output, or all of it if it has grown too long to wait for.
-func (g *goText) nextLine() []byte {
-	const maxPending = 1 << 20
-	end := bytes.IndexByte(g.pending, '\n') + 1
-	if end == 0 && len(g.pending) > maxPending {
-		end = len(g.pending)
-	}
-	line := g.pending[:end]
-	g.pending = g.pending[end:]
-	return line
+	return len(unfinished) > 0
 }

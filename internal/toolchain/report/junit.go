@@ -124,7 +124,7 @@ func numberAttribute(element xml.StartElement, name string) int {
 }
 
 func (p *junitParser) test(c junitElement) Test {
-	test := Test{ID: c.id(), Name: c.Name, Outcome: Passed, File: c.File}
+	test := Test{ID: c.ID(), Name: c.Name, Outcome: Passed, File: c.File}
 	test.Line, _ = strconv.Atoi(c.Line)
 	for _, fix := range p.report.dialect.JUnitFixes {
 		fix(c.JUnitCase, &test)
@@ -164,7 +164,8 @@ func (p *junitParser) describeFailure(c junitElement, test *Test) {
 	}
 }
 
-func (c JUnitCase) id() string {
+// ID joins the name of a test to that of its class or file.
+func (c JUnitCase) ID() string {
 	switch c.Class {
 	case "", c.Name:
 		return c.Name

@@ -5,6 +5,7 @@ package report
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/transform"
@@ -64,6 +65,10 @@ type Test struct {
 	Group bool `json:"group,omitempty"`
 	// Unloaded marks a stand-in for tests that could not be built or imported.
 	Unloaded bool `json:"unloaded,omitempty"`
+	// Unfinished marks a failed test that was still running when its runner died or was stopped.
+	Unfinished bool `json:"unfinished,omitempty"`
+	// Hung marks an unfinished test whose time ran out.
+	Hung bool `json:"hung,omitempty"`
 }
 
 // Report is the result of one run of a suite.
@@ -106,6 +111,26 @@ func (r *Report) Add(test Test) {
 		test.Message = strings.Clone(strings.ToValidUTF8(clipped, ""))
 	}
 	r.Tests = append(r.Tests, test)
+}
+
+// AddUnfinished adds, as failed, a test that started and has no result.
+func (r *Report) AddUnfinished(test Test) {
+	test.Outcome = Failed
+	test.Unfinished = true
+	test.Message = strings.TrimSpace("the test did not finish\n" + test.Message)
+	r.Add(test)
+}
+
+// MarkHung says that the run reached its time limit, so that its unfinished tests hung.
+func (r *Report) MarkHung() {
+	for i, test := range r.Tests {
+		r.Tests[i].Hung = test.Hung || test.Unfinished
+	}
+}
+
+// DropUnfinished forgets the tests that were running when the user ended the run, which is no fault of theirs.
+func (r *Report) DropUnfinished() {
+	r.Tests = slices.DeleteFunc(r.Tests, func(test Test) bool { return test.Unfinished })
 }
 
 // MarkIncomplete says why tests may be missing. The first reason is kept.

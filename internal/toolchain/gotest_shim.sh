@@ -1,0 +1,63 @@
+# Records the events of go test, and shows the text that it would have printed. Other commands are left alone.
+
+if [ -n "$ZL_IN_RUNNER" ] || [ ! -d "$ZL_GO_REPORTS" ]; then
+	exec go "$@"
+fi
+
+# before counts the words after which a flag may be added, since -C must stay first.
+case "$1 $2 $3" in
+"test -C "* | "-C "*" test") before=3 ;;
+"test -C="* | "-C="*" test "*) before=2 ;;
+"test "*) before=1 ;;
+*) exec go "$@" ;;
+esac
+
+json= verbose= failfast=
+for word in $GOFLAGS "$@"; do
+	flag=${word#-}
+	flag=${flag#-}
+	flag=${flag#test.}
+	case $word in
+	-args | --args) break ;;
+	-*)
+		case $flag in
+		c | n | h | help | list | list=* | bench | bench=* | fuzz | fuzz=* | json=false) exec go "$@" ;;
+		json | json=true) json=1 ;;
+		v | v=true) verbose=1 ;;
+		failfast | failfast=true) failfast=1 ;;
+		esac
+		;;
+	esac
+done
+
+events=$ZL_GO_REPORTS/$$.json
+while [ -e "$events" ]; do events=${events%.json}0.json; done
+: >"$events" || exec go "$@"
+if [ -n "$failfast" ]; then
+	echo '{"Action":"failfast"}' >>"$events"
+fi
+
+position=0
+for word do
+	shift
+	position=$((position + 1))
+	set -- "$@" "$word"
+	if [ "$position" = "$before" ] && [ -z "$json" ]; then
+		set -- "$@" -json
+	fi
+done
+
+show() {
+	if [ -n "$json" ]; then
+		cat
+	else
+		LC_ALL=C awk -v verbose="$verbose" -f "$here/../text.awk"
+	fi
+}
+
+{
+	ZL_IN_RUNNER=1 go "$@"
+	echo $? >"$events.status"
+} | tee -a "$events" | show
+read -r status <"$events.status"
+exit "${status:-1}"
