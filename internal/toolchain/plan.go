@@ -34,6 +34,8 @@ type Plan struct {
 	// Sources lists where the results will be. With none, only the exit code is known.
 	Sources []Source
 
+	// written is the command without what zl adds for its reports. A toolchain that drops a part of it says so here.
+	written  string
 	coverage []CoverageReader
 	ending   ending
 }
@@ -55,7 +57,7 @@ func Prepare(request Request) (*Plan, error) {
 }
 
 func prepareWith(toolchains []Toolchain, request Request) (*Plan, error) {
-	plan := &Plan{Request: request}
+	plan := &Plan{Request: request, written: request.Command}
 	// zl itself may be running in a test.
 	plan.Env = withoutVariables(plan.Env, InRunnerVariable)
 	for _, toolchain := range toolchains {
@@ -67,7 +69,7 @@ func prepareWith(toolchains []Toolchain, request Request) (*Plan, error) {
 		return nil, err
 	}
 	if len(plan.Sources) > 0 {
-		plan.watchEnding(request.Command)
+		plan.watchEnding(plan.written)
 	}
 	return plan, nil
 }
