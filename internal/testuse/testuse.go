@@ -117,3 +117,32 @@ func (f *Finder) AffectedTests(ctx context.Context, changed []string) ([]string,
 	slices.Sort(affected)
 	return slices.Compact(affected), nil
 }
+
+// Readers lists the source files, of tests or of the product, that are seen to read a data file. Source has none.
+func (f *Finder) Readers(ctx context.Context, name string) ([]string, error) {
+	if familyOf(name) != data {
+		return nil, nil
+	}
+	reference := newDataReference(name)
+	readers, err := f.working.find(ctx, search{
+		among:   f.working.files,
+		wanted:  func(user string) bool { return familyOf(user) != data },
+		matches: func(user, content string) bool { return reference.byName(user, content) || reference.byFolder(user, content) },
+	})
+	return append(readers, f.working.ownersOf(name)...), err
+}
+
+// LoadedByRunner lists those of the files that a runner's settings or a test command load for tests that do not name them.
+func (f *Finder) LoadedByRunner(ctx context.Context, names []string) ([]string, error) {
+	var loaded []string
+	for _, name := range names {
+		found, err := f.working.loadedAs(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		if found != noSign || inFolder(name, "__mocks__") {
+			loaded = append(loaded, name)
+		}
+	}
+	return loaded, nil
+}

@@ -18,6 +18,7 @@ type checkOptions struct {
 	intent  string
 	checks  list
 	force   bool
+	quick   bool
 	strict  bool
 	verbose bool
 	id      string
@@ -36,6 +37,7 @@ func checkCommand() command {
 			stringFlag(&opts.intent, "intent", "without a workflow, `fix` also asks for a test that notices the bug"),
 			listFlag(&opts.checks, "check", "run only the check `NAME`"),
 			boolFlag(&opts.force, "force", "run everything again, whatever passed before"),
+			boolFlag(&opts.quick, "quick", "run only the tests that the code map ties to the change; record and prove nothing"),
 			strictFlag(&opts.strict),
 			verboseFlag(&opts.verbose),
 			idFlag(&opts.id),
@@ -45,6 +47,9 @@ func checkCommand() command {
 }
 
 func runCheck(ctx context.Context, in *invocation, p *project.Project, opts checkOptions) error {
+	if opts.quick {
+		return runQuickCheck(ctx, in, p, opts)
+	}
 	intent, err := choose("--intent", opts.intent, workflow.Fix)
 	if err != nil {
 		return err
