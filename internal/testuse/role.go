@@ -186,7 +186,15 @@ func (t *tree) testsReaching(ctx context.Context, name string) (tests []string, 
 	queue := []string{name}
 	for i := 0; i < len(queue); i++ {
 		file := queue[i]
-		if layout.Runnable(file) && !inFolder(file, "testdata") {
+		loaded, err := t.loadedAs(ctx, file)
+		if err != nil || loaded != noSign {
+			return nil, false, err
+		}
+		isTest, err := t.declaresTests(ctx, file)
+		if err != nil {
+			return nil, false, err
+		}
+		if isTest {
 			tests = append(tests, file)
 			importers, err := t.testsImportingTest(ctx, file)
 			if err != nil {
@@ -195,9 +203,8 @@ func (t *tree) testsReaching(ctx context.Context, name string) (tests []string, 
 			queue = appendNew(queue, importers)
 			continue
 		}
-		loaded, err := t.loadedAs(ctx, file)
-		if err != nil || loaded != noSign || t.loadsUnseen(file) {
-			return nil, false, err
+		if t.loadsUnseen(file) {
+			return nil, false, nil
 		}
 		users, err := t.usersOf(ctx, file)
 		if err != nil {
@@ -210,6 +217,20 @@ func (t *tree) testsReaching(ctx context.Context, name string) (tests []string, 
 		queue = appendNew(queue, users)
 	}
 	return tests, true, nil
+}
+
+var scriptTest = lazyPattern(`\b(describe|it|test|suite)(\.\w+)*\s*[(\x60]`)
+
+// declaresTests looks into a script that is a test only by its folder, since helpers lie there too.
+func (t *tree) declaresTests(ctx context.Context, name string) (bool, error) {
+	if !layout.Runnable(name) || inFolder(name, "testdata") {
+		return false, nil
+	}
+	if familyOf(name) != script || layout.Runnable(path.Base(name)) {
+		return true, nil
+	}
+	content, err := t.read(ctx, name)
+	return scriptTest().MatchString(content), err
 }
 
 // testsImportingTest finds the tests that share a base class or cases with another.

@@ -70,6 +70,10 @@ type TestNames struct {
 	Stems    []string
 	Prefixes []string
 	Suffixes []string
+	// Folders names the folders in which every file, directly, is a test.
+	Folders []string
+	// Trees names the folders in which a file at any depth is a test, unless its path there marks a helper or a fixture.
+	Trees []string
 }
 
 // DependencyList is a file that names dependencies, with the command that installs them.

@@ -82,8 +82,37 @@ func Runnable(name string) bool {
 		if slices.Contains(rule.Stems, stem) || hasAnyPrefix(stem, rule.Prefixes) || hasAnySuffix(stem, rule.Suffixes) {
 			return true
 		}
+		if slices.Contains(rule.Folders, path.Base(path.Dir(name))) || isTestInTree(name, rule.Trees) {
+			return true
+		}
 	}
 	return false
+}
+
+var supportPath = lazyPattern(`(?i)(^|/)[_.]|\.(d|test-d|config|bench)\.|\b(index|common|shared|lib|data|env|init|bootstrap|types|` +
+	`(test)?(utils?|helpers?|setup|teardown|support|fixtures?|mocks?|stubs?|fakes?|snapshots?|assets|resources))\b`)
+
+func isTestInTree(name string, trees []string) bool {
+	for _, tree := range trees {
+		if !strings.Contains(name, tree) {
+			continue
+		}
+		if _, below, found := strings.Cut("/"+name, "/"+tree+"/"); found {
+			return !supportPath().MatchString(below)
+		}
+	}
+	return false
+}
+
+// isApproved matches what approval tests and Playwright compare with. The product too may have a page email.verified.html.
+func isApproved(name string) bool {
+	if owner, _, found := strings.Cut(name, "-snapshots/"); found && Runnable(owner) {
+		return true
+	}
+	if !containsAny(name, []string{".approved.", ".verified."}) || Language(name) != "" {
+		return false
+	}
+	return Extension(name) == ".txt" || containsAny(strings.ToLower(path.Base(name)), []string{"test", "spec"})
 }
 
 // BelongsToTests reports whether name is a test, or data or a helper of tests.
@@ -91,6 +120,7 @@ func BelongsToTests(name string) bool {
 	conventions := Known()
 	belongs := Runnable(name) ||
 		conventions.TestSupport.Match(name) ||
+		isApproved(name) ||
 		inFolder(name, conventions.TestSourceFolders) && Language(name) != ""
 	return belongs && !conventions.Artefacts.Match(name)
 }
