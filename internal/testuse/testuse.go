@@ -125,9 +125,11 @@ func (f *Finder) Readers(ctx context.Context, name string) ([]string, error) {
 	}
 	reference := newDataReference(name)
 	readers, err := f.working.find(ctx, search{
-		among:   f.working.files,
-		wanted:  func(user string) bool { return familyOf(user) != data },
-		matches: func(user, content string) bool { return reference.byName(user, content) || reference.byFolder(user, content) },
+		among:  f.working.files,
+		wanted: func(user string) bool { return familyOf(user) != data },
+		matches: func(user, content string) bool {
+			return reference.byName(user, content) || reference.byFolder(user, content)
+		},
 	})
 	return append(readers, f.working.ownersOf(name)...), err
 }
