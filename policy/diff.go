@@ -39,7 +39,14 @@ func (d Difference) String() string {
 // Diff lists the fields that differ, in order of their paths.
 func Diff(before, after Snapshot) []Difference {
 	before.Gates, after.Gates = comparableLevels(before, after)
-	return diffValues(nil, before.canonical(), after.canonical())
+	differences := diffValues(nil, before.canonical(), after.canonical())
+	aids := addedAids(before, after)
+	for i, d := range differences {
+		if slices.Contains(aids, d.Path) {
+			differences[i].Loosens = false
+		}
+	}
+	return differences
 }
 
 // comparableLevels fills in the default wherever only one side has a level for a gate.

@@ -109,8 +109,9 @@ type Baseline struct {
 }
 
 // Drift lists how the present policy departs from the baseline and from either lock.
+// A setup, select or report that was added to a check is no departure.
 func (b Baseline) Drift(present Baseline) []Difference {
-	drift := Drift(b.Settings, present.Settings)
+	drift := Drift(b.Settings, present.Settings.WithoutAddedAids(b.Settings))
 	if b.Lock != nil && present.Lock == nil {
 		drift = append(drift, Difference{Path: "lock", Before: `"` + b.Lock.wholeHash()[:12] + `"`, Loosens: true})
 	}
@@ -122,7 +123,7 @@ func (b Baseline) Drift(present Baseline) []Difference {
 		if lock == nil {
 			continue
 		}
-		for _, d := range Drift(*lock, present.Settings) {
+		for _, d := range Drift(*lock, present.Settings.WithoutAddedAids(*lock)) {
 			if !seen[d.Path] {
 				seen[d.Path] = true
 				d.Path = "locked " + d.Path

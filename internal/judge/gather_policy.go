@@ -2,8 +2,10 @@ package judge
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/zl/zl/internal/consent"
+	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
 	"github.com/zl/zl/workflow"
@@ -27,6 +29,10 @@ func (g *gatherer) gatherPolicy() error {
 		}
 	}
 
+	if g.state.Completion == nil {
+		g.adoptAddedSetups()
+	}
+
 	if base := g.options.reviewedUnder; base != nil { // a record cannot lower the terms on which it is reviewed
 		f.Policy.Strict = base.Strict
 		f.Policy.Gates = base.Gates
@@ -40,6 +46,22 @@ func (g *gatherer) gatherPolicy() error {
 		f.Policy.Strict = true
 	}
 	return nil
+}
+
+// adoptAddedSetups uses a setup that the change adds, once a replay without it has been inconclusive.
+// Used at once, a setup that fails would turn a finding into a doubt.
+func (g *gatherer) adoptAddedSetups() {
+	f := g.Facts
+	for _, replay := range g.state.Replays {
+		check, declared := f.Policy.Checks[replay.Check]
+		added := g.View.Present.Checks[replay.Check].Setup
+		if !declared || check.Setup != "" || added == "" || replay.Inconclusive == "" {
+			continue
+		}
+		check.Setup = added
+		f.Policy.Checks = maps.Clone(f.Policy.Checks)
+		f.Policy.Checks[replay.Check] = check
+	}
 }
 
 // usePolicyAtCompletion lets the settings move on after a completion. Only a lock still speaks of them.
@@ -58,11 +80,15 @@ func (g *gatherer) usePolicyAtCompletion(present policy.Baseline) {
 func (g *gatherer) gatherDrift(present policy.Baseline) error {
 	f := g.Facts
 	f.Drift = g.View.Baseline.Drift(present)
+	// Settings that were edited just before the start are part of the change, and a lock tells what they were.
+	if lock := g.View.Baseline.Lock; lock != nil && g.changesManifest() {
+		f.Policy = f.Policy.WithoutAddedAids(*lock)
+	}
 	if len(f.Drift) == 0 {
 		return nil
 	}
-	if f.DriftWaived() {
-		f.Policy = present.Settings.With(g.View.Present)
+	if f.DriftWaived() { // the user was not asked about an added aid
+		f.Policy = present.Settings.With(g.View.Present).WithoutAddedAids(f.Policy)
 		return nil
 	}
 	signed, err := consent.HasSignedLock(g.project, present.Settings, g.verify)
@@ -74,4 +100,8 @@ func (g *gatherer) gatherDrift(present policy.Baseline) error {
 		f.Drift = nil
 	}
 	return nil
+}
+
+func (g *gatherer) changesManifest() bool {
+	return slices.ContainsFunc(g.View.Seen.Change, func(c git.Change) bool { return c.Path == planning.ManifestFile })
 }
