@@ -5,6 +5,7 @@ package setup
 import (
 	"cmp"
 	"context"
+	"os/exec"
 	"path/filepath"
 
 	"github.com/zl/zl/internal/base/fault"
@@ -172,8 +173,13 @@ func (t Target) setup(opts InitOptions, files git.Tree) planning.Setup {
 		Embedding: opts.Embedding,
 		Private:   opts.Private,
 		Force:     t.force,
-		Checks:    t.project.DetectChecks(files),
+		Checks:    survey.ChecksToDeclare(survey.Source{Files: files, Read: t.project.ReadText, Installed: isInstalled}),
 	}
+}
+
+func isInstalled(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
 }
 
 func writeGitHubWorkflow(p *project.Project, setup planning.Setup, files git.Tree) (planning.Written, error) {

@@ -16,6 +16,8 @@ type Source struct {
 	Files git.Tree
 	// Read returns a file's text, or "" if there is none. It also sees ignored files.
 	Read func(name string) string
+	// Installed reports whether a program is on this machine. Only ChecksToDeclare asks.
+	Installed func(program string) bool
 }
 
 // Checks detects the project's test commands: those of its root, and those of the parts that these do not reach.
@@ -76,7 +78,7 @@ func Installs(files git.Tree, prefix string) []string {
 }
 
 func inFolder(dir, command string) string {
-	if dir == "" {
+	if dir == "" || dir == "." {
 		return command
 	}
 	return "cd " + shell.Quote(dir) + " && " + command

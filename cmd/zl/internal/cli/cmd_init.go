@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/zl/zl/internal/setup"
+	"github.com/zl/zl/internal/survey"
 	"github.com/zl/zl/planning"
 )
 
@@ -221,6 +222,9 @@ func showInitialised(in *invocation, result setup.Initialised) {
 	in.say("Heavy refresh executed: no")
 	for _, name := range settings.CheckNames() {
 		in.say("Check %s: %s", name, settings.Checks[name].Run)
+		if here, differs := survey.CommandHere(settings.Checks[name].Run); differs {
+			in.detail("here that is %s; a worktree without the environment uses the python3 on PATH", here)
+		}
 	}
 	if result.RecordsIgnored {
 		in.say("Git ignores zl's records, so they stay on this machine and CI cannot read them.")
