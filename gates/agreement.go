@@ -11,6 +11,26 @@ import (
 // minimum is the strength that consent must have.
 func (f *Facts) minimum() workflow.Strength { return workflow.Strength(f.Policy.Consent.Minimum) }
 
+func (f *Facts) assertionSuffices() bool { return workflow.Asserted.Meets(f.minimum()) }
+
+// routeFor returns the easiest way in which an acceptance or a waiver can be given here without being refused.
+func (f *Facts) routeFor(kind consentKind) route {
+	relayed := workflow.Asserted
+	if f.HooksActive {
+		relayed = workflow.Quoted
+	}
+	mayBeRelayed := relayed.Meets(f.minimum()) && (kind == accepting || !f.HooksActive)
+	switch {
+	case mayBeRelayed || kind != accepting && kind != waiving:
+		return relayedByAgent
+	case f.minimum() == workflow.Signed:
+		return signedAtTerminal
+	case f.HooksActive:
+		return sentAsMessage
+	}
+	return typedAtTerminal
+}
+
 // grantRefusal says why no grant covers the workflow, or returns "" if one does.
 func (f *Facts) grantRefusal() string {
 	switch {

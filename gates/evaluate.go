@@ -5,7 +5,6 @@ import (
 
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
-	"github.com/zl/zl/workflow"
 )
 
 // Evaluate judges a workflow or a bare change.
@@ -98,11 +97,17 @@ func (d definition) blocksOn(s severity, settings planning.Policy) bool {
 // takenOnTrust reports whether Zhulong completed the workflow. Nothing can be added to such a record,
 // so most gates cannot hold it. A demand for stronger consent stands all the same.
 func (f *Facts) takenOnTrust() bool {
-	return f.Workflow != nil && f.Workflow.Claimed() && workflow.Asserted.Meets(f.minimum())
+	return f.Workflow != nil && f.Workflow.Claimed() && f.assertionSuffices()
 }
 
 // fitStep makes a step work from where its reader stands.
 func (f *Facts) fitStep(next step) step {
+	next.consent.route = f.routeFor(next.consent.kind)
+	needsRecord := next.work == "" && next.consent.kind == accepting && !next.declarable
+	if f.Workflow == nil && needsRecord {
+		next.consent.inWorkflow = `zl execute-phase "REQUEST" --base BASE`
+		return next
+	}
 	if f.Workflow == nil {
 		return next.withoutConsent() // there is no record to give it in
 	}
@@ -110,25 +115,4 @@ func (f *Facts) fitStep(next step) step {
 		next.before = "zl workflow switch " + f.Workflow.ID
 	}
 	return next
-}
-
-// markWaived marks the findings that the user has waived, and returns the last waiver that covers any.
-func markWaived(f *Facts, gate string, findings []Finding) *workflow.Waived {
-	var last *workflow.Waived
-	for _, waiver := range f.Waivers {
-		if waiver.Gate != gate || !waiver.Consent.Strength.Meets(f.minimum()) {
-			continue
-		}
-		covers := make(map[string]bool, len(waiver.Findings))
-		for _, key := range waiver.Findings {
-			covers[key] = true
-		}
-		for i, finding := range findings {
-			if finding.Key != "" && covers[finding.Key] {
-				findings[i].Waived = true
-				last = &waiver
-			}
-		}
-	}
-	return last
 }

@@ -56,6 +56,10 @@ type Facts struct {
 	Rerun bool
 	// Waivers holds those that were given on this change.
 	Waivers []workflow.Waived
+	// TestWaivers holds the consent that is tied to edits to tests, whatever change it was given on.
+	TestWaivers []workflow.Waived
+	// HooksActive says that the user's messages reach zl, so an agent cannot relay a waiver.
+	HooksActive bool
 	// Authored holds the present digest of each marked file, or "" if it is gone.
 	Authored       map[string]string
 	HasEvidence    bool

@@ -40,6 +40,8 @@ func judgeAcceptance(f *Facts) outcome {
 		return found(passed, "grant %s covers it", w.Grant)
 	case f.autonomous() && !needsSignature:
 		return found(passed, "the project is set to autonomous")
+	case f.awaitsYesToChangedTests():
+		return found(failed, "%s", problem).askUser(acceptChangedTestsCommand())
 	case needsSignature:
 		return found(failed, "%s", problem).waitForUser("show the user the result and ask them to run: zl workflow accept --sign")
 	}

@@ -5,12 +5,13 @@ import (
 
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/workflow"
 )
+
+const testsID = "tests"
 
 func testsGate() definition {
 	return definition{
-		id:            "tests",
+		id:            testsID,
 		purpose:       "The old tests pass on the new code.",
 		rule:          judgeTests,
 		appliesToBare: always,
@@ -23,37 +24,31 @@ func testsGate() definition {
 
 const byExitCode = " (by exit code; the check has no report)"
 
-// testFindings is what the replays of all checks showed about the tests.
-type testFindings struct {
-	failures, doubts, remarks []Finding
-	// notReplayed names the checks whose old tests have yet to be replayed.
-	notReplayed []string
-	touched     bool
-	unreported  bool
-}
-
 func judgeTests(f *Facts) outcome {
 	if len(f.AwaitingReview) > 0 {
 		return found(failed, "findings wait for the user's review in %s", text.Some(f.AwaitingReview)).
-			askUser(waiveInWorkflowCommand("tests", f.AwaitingReview[0]))
+			askUser(waiveInWorkflowCommand(testsID, f.AwaitingReview[0]))
 	}
-	var seen testFindings
-	for _, c := range f.Checks {
-		if c.Due && f.Effect() == workflow.ChangesCode {
-			seen.add(c)
-		}
+	seen := collectTestFindings(f)
+	if len(seen.notReplayed) > 0 {
+		message := "tests or harness changed, and the old ones have not been replayed for " + text.Some(seen.notReplayed)
+		return found(failed, "%s", message).with(Finding{Message: message, Key: "not replayed"}).with(seen.all()...).then("zl check")
 	}
 
-	all := slices.Concat(seen.failures, seen.doubts, seen.remarks)
+	bent := stillOpen(seen.bent)
+	expectations := stillOpen(seen.expectations)
+	doubts := stillOpen(seen.doubts)
+	waivable := slices.Concat(seen.bent, seen.expectations, seen.doubts)
 	var o outcome
 	switch {
-	case len(seen.notReplayed) > 0:
-		message := "tests or harness changed, and the old ones have not been replayed for " + text.Some(seen.notReplayed)
-		return found(failed, "%s", message).with(Finding{Message: message, Key: "not replayed"}).with(all...).then("zl check")
-	case len(seen.failures) > 0:
-		o = found(failed, "%s", summarise(seen.failures)).then("restore the test and fix the code, then: zl check")
-	case len(seen.doubts) > 0:
-		o = found(warning, "%s", summarise(seen.doubts)).then("show the user the edits to the tests")
+	case len(bent) > 0:
+		o = found(failed, "%s", summarise(bent)).then("restore the test and fix the code, then: zl check").orConsent(waiveCommand(testsID))
+	case len(expectations) > 0:
+		o = found(failed, "%s", summarise(expectations)).askUser(acceptChangedTestsCommand())
+	case len(doubts) > 0:
+		o = found(warning, "%s", summarise(doubts)).then("show the user the edits to the tests").orConsent(waiveCommand(testsID))
+	case len(waivable) > 0:
+		return found(failed, "%s", summarise(waivable)).with(seen.all()...) // the waivers settle it
 	case len(seen.remarks) > 0:
 		return foundAll(remark, seen.remarks)
 	case seen.unreported:
@@ -63,58 +58,23 @@ func judgeTests(f *Facts) outcome {
 	default:
 		return found(passed, "no test or harness file changed")
 	}
-	o.deferred = f.grantDefersTestReview() && (len(seen.failures) > 0 || f.Policy.Strict)
-	return o.with(all...).orConsent(waiveCommand("tests"))
+	o.deferred = f.grantDefersTestReview() && (o.severity == failed || f.Policy.Strict)
+	o.next.declarable = f.Workflow == nil && f.assertionSuffices()
+	return o.with(seen.all()...)
 }
 
 func (f *Facts) grantDefersTestReview() bool {
 	return f.Grant != nil && f.Grant.DeferTestReview && !f.Workflow.Ended() && f.coveredByGrant()
 }
 
-func (t *testFindings) add(c Check) {
-	// Code, too, can keep a test from running, which the replay on the old code brings out.
-	onOldCode := c.Replays[evidence.NewTests]
-	for _, test := range onOldCode.Silenced {
-		message := test.ID + " fails on the old code, and no longer runs on the new"
-		t.failures = append(t.failures, findingAbout(test, message, c.Name+": "+test.ID))
-	}
-	for _, test := range onOldCode.Dropped {
-		t.remarks = append(t.remarks, findingAbout(test, test.ID+" runs on the old code, and not on the new", ""))
-	}
-	if !c.TouchesTests {
-		return
-	}
-
-	t.touched = true
-	run, _ := c.Latest()
-	t.unreported = t.unreported || !run.Reported
-	replay, replayed := c.Replays[evidence.OldTests]
-	if !replayed {
-		t.notReplayed = append(t.notReplayed, c.Name)
-	}
-	for _, test := range replay.Failures {
-		message := "the old " + test.ID + " fails on the new code"
-		if test.ID == c.Name {
-			message = "with the old tests and harness, " + c.Name + " fails on the new code"
-		}
-		t.failures = append(t.failures, findingAbout(test, message, c.Name+": "+test.ID))
-	}
-	if replay.Inconclusive != "" {
-		t.doubts = append(t.doubts, Finding{Message: "inconclusive: " + replay.Inconclusive, Key: c.Name + ": inconclusive"})
-	}
-	for _, test := range replay.Dropped {
-		t.remarks = append(t.remarks, findingAbout(test, test.ID+" ran at the base and no longer does", ""))
-	}
-	for _, edit := range replay.Edits {
-		t.remarks = append(t.remarks, findingAbout(edit, "this edit to the tests could not be judged", ""))
-	}
-	for _, id := range replay.Flaky {
-		t.remarks = append(t.remarks, Finding{Message: id + " is flaky: it both passed and failed on the same content"})
-	}
+// awaitsYesToChangedTests reports whether a changed expectation lacks the user's consent.
+func (f *Facts) awaitsYesToChangedTests() bool {
+	return len(stillOpen(collectTestFindings(f).expectations)) > 0
 }
 
-func findingAbout(test evidence.Failure, message, key string) Finding {
-	return Finding{Path: test.File, Line: test.Line, Message: message, Diff: test.Diff, Key: key}
+// ChangedExpectations returns the findings that the user's yes to changed tests would clear.
+func (v Verdict) ChangedExpectations() []Finding {
+	return slices.DeleteFunc(v.Gate(testsID).Open(), func(f Finding) bool { return f.Kind != evidence.Expectation })
 }
 
 func testsOverRange(d definition, r *Range) Gate {
@@ -122,6 +82,10 @@ func testsOverRange(d definition, r *Range) Gate {
 		return onFreshReplays(d, r)
 	}
 	return r.worstRecorded(d.id, Judged.counts, func(w Judged) step {
-		return step{actor: theUser, consent: waiveInWorkflowCommand(d.id, w.Facts.Workflow.ID)}
+		record := w.Facts.Workflow
+		if len(record.Completion.PendingTests) == 0 { // nothing can be added to it any more
+			return r.redo()
+		}
+		return w.Facts.fitStep(step{actor: theUser, consent: waiveInWorkflowCommand(d.id, record.ID)})
 	})
 }

@@ -99,8 +99,11 @@ func onWholeChange(d definition, r *Range) Gate { return d.settle(r.Whole, d.rul
 
 // asRecorded takes the worst of what the range's workflows recorded. The way out is to do the work again.
 func asRecorded(d definition, r *Range) Gate {
-	redo := step{work: "do the work again in a workflow that meets the base's policy: " + r.startCommand()}
-	return r.worstRecorded(d.id, Judged.counts, func(Judged) step { return redo })
+	return r.worstRecorded(d.id, Judged.counts, func(Judged) step { return r.redo() })
+}
+
+func (r *Range) redo() step {
+	return step{work: "do the work again in a workflow that meets the base's policy: " + r.startCommand()}
 }
 
 // onFreshReplays judges the whole change by replays that were made just now.
@@ -108,9 +111,10 @@ func asRecorded(d definition, r *Range) Gate {
 func onFreshReplays(d definition, r *Range) Gate {
 	o := d.rule(r.Whole)
 	g := d.settle(r.Whole, o)
-	if !g.Blocking || len(g.Open()) == 0 || o.next.consent.kind != waiving {
+	if !g.Blocking || len(g.Open()) == 0 || o.next.consent.kind == noConsent {
 		return g
 	}
+	o.next.consent.route = r.Whole.routeFor(o.next.consent.kind)
 	o.next.consent.inWorkflow = r.startCommand()
 	return g.withStep(o.next)
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/zl/zl/evidence"
 )
 
 // State is what a gate says.
@@ -26,6 +28,16 @@ type Finding struct {
 	// Key names the finding in a waiver. It is empty for a remark.
 	Key    string `json:"key,omitempty"`
 	Waived bool   `json:"waived,omitempty"`
+
+	// Kind says what the change did to Test, and Explanation why that is its kind. Only the tests gate sets these.
+	Kind        evidence.ChangeKind `json:"kind,omitempty"`
+	Test        string              `json:"test,omitempty"`
+	Explanation string              `json:"explanation,omitempty"`
+	// Was and Now are the old and the new expected value, where the edit shows them.
+	Was string `json:"was,omitempty"`
+	Now string `json:"now,omitempty"`
+	// Edit is a digest of the kind and of the edit to the test. Consent to the finding holds while it is the same.
+	Edit string `json:"edit,omitempty"`
 }
 
 // Place is the finding's file, with its line if it has one.
@@ -34,6 +46,14 @@ func (f Finding) Place() string {
 		return fmt.Sprintf("%s:%d", f.Path, f.Line)
 	}
 	return f.Path
+}
+
+// Explained is the finding's message, with its kind and the reason for that if it has one.
+func (f Finding) Explained() string {
+	if f.Kind == "" {
+		return f.Message
+	}
+	return fmt.Sprintf("%s (%s: %s)", f.Message, f.Kind, f.Explanation)
 }
 
 // Gate is one gate's verdict.
@@ -54,9 +74,7 @@ type Gate struct {
 }
 
 // Open returns the findings that a waiver could cover and none does.
-func (g Gate) Open() []Finding {
-	return slices.DeleteFunc(slices.Clone(g.Findings), func(f Finding) bool { return f.Key == "" || f.Waived })
-}
+func (g Gate) Open() []Finding { return stillOpen(g.Findings) }
 
 // NextForUser is Next as the user should read it.
 func (g Gate) NextForUser() string { return cmp.Or(g.step.forUser(), g.Next) }
@@ -66,6 +84,11 @@ func (g Gate) NextWithoutConsent() string { return cmp.Or(g.step.withoutConsent(
 
 // OffersWaiver reports whether Next names a waiver as a way to clear the gate.
 func (g Gate) OffersWaiver() bool { return g.step.consent.kind == waiving }
+
+// AwaitsAcceptance reports whether the user's acceptance of the result, with its changed tests, would clear the gate.
+func (g Gate) AwaitsAcceptance() bool {
+	return g.ID == "acceptance" || g.step.consent.kind == accepting
+}
 
 func (g Gate) withStep(next step) Gate {
 	g.step = next
@@ -106,6 +129,9 @@ func (v Verdict) Next() (Gate, bool) {
 // damaged record before anything, work before its proof, and acceptance last.
 func (v Verdict) Pressing() Verdict {
 	urgencyOf := func(g Gate) urgency {
+		if g.AwaitsAcceptance() {
+			return urgencyAcceptance
+		}
 		d, _ := lookUp(g.ID) // a gate of the caller's own has the usual urgency
 		return d.urgency
 	}

@@ -77,6 +77,9 @@ func (m manifest) apply(p *Policy) error {
 	}
 	p.Checks = checks
 	p.Tests = Tests{Files: m.Tests.Files, Harness: m.Tests.Harness, KnownFailing: asSet(m.Tests.KnownFailing)}
+	if m.Tests.Expectations == "warn" { // the default stays out of the policy, and so out of its hash
+		p.Tests.Expectations = m.Tests.Expectations
+	}
 	p.Gates = m.levels()
 	p.Consent.Minimum = cmp.Or(m.Consent.Minimum, "asserted")
 	p.Licenses.Allow = asSet(m.Licenses.Allow)

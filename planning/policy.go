@@ -45,6 +45,8 @@ type Tests struct {
 	Files        []string `json:"files,omitempty"`
 	Harness      []string `json:"harness,omitempty"`
 	KnownFailing []string `json:"known_failing,omitempty"`
+	// Expectations is "warn" if a changed expectation is only a risk, and otherwise empty.
+	Expectations string `json:"expectations,omitempty"`
 }
 
 // Consent sets how well the user's word must be attested.

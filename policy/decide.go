@@ -54,6 +54,9 @@ type Situation struct {
 	Exempt func(name string) bool
 	// Origin is asked only about a path that is out of bounds.
 	Origin func(name string) Origin
+	// ReadFile and ReadMessage, if set, give the text of a file named from a folder, and of a commit's message, or "".
+	ReadFile    func(dir, name string) string
+	ReadMessage func(rev string) string
 }
 
 // Decision is the answer on an act.
@@ -110,6 +113,7 @@ func Decide(act Act, in Situation) Decision {
 	}
 	for _, run := range effects.Runs {
 		d.judgeRun(run)
+		d.judgeTrailer(newCall(run.Args), run.Dir, act.Command)
 	}
 	for _, written := range effects.Writes {
 		d.judgeWrites(written, Act{})

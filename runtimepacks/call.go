@@ -90,6 +90,18 @@ func (c Call) withToolUse(payload runtimes.Payload) (Call, error) {
 	return c, nil
 }
 
+// ReachesUser reports whether the caller can show its user a message from a hook.
+func (c Call) ReachesUser() bool { return describe(c.Runtime).TellUser != nil }
+
+// TellUser words a message that the user sees and that holds nothing up. It is empty unless the call ReachesUser.
+func (c Call) TellUser(message string) string {
+	if !c.ReachesUser() {
+		return ""
+	}
+	data, _ := json.Marshal(describe(c.Runtime).TellUser(message)) // a reply holds only strings, which always encode
+	return string(data)
+}
+
 // Answer words a message for the caller: context at the start and after a
 // prompt, and otherwise a refusal. There is no way to say "allow", which would
 // skip the user's own approval.

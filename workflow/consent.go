@@ -3,6 +3,8 @@ package workflow
 import (
 	"fmt"
 	"slices"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // Strength says how well it is attested that consent came from the user.
@@ -65,7 +67,11 @@ func (s *State) Consents() []Given {
 		add(fmt.Sprintf("Waived %s, because %q", waiver.Gate, waiver.Reason), &waiver.Consent)
 	}
 	for _, acceptance := range s.Acceptances {
-		add("Accepted", &acceptance.Consent)
+		what := "Accepted"
+		if len(acceptance.ChangedTests) > 0 {
+			what += ", with " + text.Count(len(acceptance.ChangedTests), "changed test")
+		}
+		add(what, &acceptance.Consent)
 	}
 	return given
 }

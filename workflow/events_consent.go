@@ -40,7 +40,9 @@ type Accepted struct {
 	Change string `json:"change"`
 	// Authored holds the digests of the files that were marked at the time, by gate.
 	Authored map[string]string `json:"authored,omitempty"`
-	Consent  Consent           `json:"consent"`
+	// ChangedTests holds the changed expectations that the user agreed to with it.
+	ChangedTests TestEdits `json:"changedTests,omitempty"`
+	Consent      Consent   `json:"consent"`
 }
 
 func (*Accepted) eventType() string { return "accepted" }
@@ -55,7 +57,9 @@ type Waived struct {
 	Reason   string   `json:"reason"`
 	Change   string   `json:"change"`
 	Findings []string `json:"findings"`
-	Consent  Consent  `json:"consent"`
+	// Edits holds those of the findings that stay waived when the change is no longer the same.
+	Edits   TestEdits `json:"edits,omitempty"`
+	Consent Consent   `json:"consent"`
 }
 
 func (*Waived) eventType() string { return "waived" }

@@ -18,15 +18,30 @@ import (
 )
 
 func runBare(ctx context.Context, p *project.Project, options Options) (*Result, error) {
+	var against string
+	if options.Base == "" {
+		var err error
+		against, options.Base, err = change.CommittedBranch(ctx, p)
+		if err != nil {
+			return nil, err
+		}
+	}
 	bare, err := describeBare(ctx, p, options)
 	if err != nil {
+		return nil, err
+	}
+	if err := judge.AddBranchWaivers(ctx, p, bare, options.Options); err != nil {
 		return nil, err
 	}
 	home, err := tempStore(p)
 	if err != nil {
 		return nil, err
 	}
-	return proveBare(ctx, p, &bareJournal{project: p, bare: bare, options: options.Options, cache: home}, options)
+	result, err := proveBare(ctx, p, &bareJournal{project: p, bare: bare, options: options.Options, cache: home}, options)
+	if result != nil {
+		result.DefaultBranch = against
+	}
+	return result, err
 }
 
 // describeBare settles the base and the policy of a change without a workflow.

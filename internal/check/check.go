@@ -40,11 +40,14 @@ type Outcome struct {
 type Result struct {
 	*judge.Judgement
 	Runs []Outcome
+	// DefaultBranch is set if the branch was judged against it, because nothing was uncommitted.
+	DefaultBranch string
 }
 
 // Report returns the verdict with its runs, for programs.
 func (r *Result) Report() judge.Report {
 	report := r.Judgement.Report()
+	report.Base = r.DefaultBranch
 	report.Runs = []judge.RunSummary{}
 	for _, run := range r.Runs {
 		report.Runs = append(report.Runs, judge.RunSummary{

@@ -96,6 +96,7 @@ func rerunWorkflow(ctx context.Context, p *project.Project, recorded *judge.Gath
 	}
 	bare := judge.NewBare(start)
 	bare.Waivers = judge.WaiversForRerun(recorded.Facts)
+	bare.TestWaivers = recorded.Facts.TestWaivers
 	fresh, err := proveAfresh(ctx, p, bare, Options{Options: options, Force: !replayable})
 	if err != nil {
 		return nil, err

@@ -23,6 +23,8 @@ type Claim struct {
 	// Summarised says that Text describes the work, and is not offered as a quotation.
 	Summarised bool
 	MessageID  string
+	// Shown holds the changed tests that zl listed for the user before it saw them answer.
+	Shown workflow.TestEdits
 	// Sign, if set, gets the user's signature over a statement.
 	Sign func(statement string) (string, error)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
+	"github.com/zl/zl/workflow"
 )
 
 const (
@@ -41,6 +42,17 @@ type Message struct {
 	Result      string `json:"result,omitempty"`
 	// SentBack counts the stops refused since, for each hook file.
 	SentBack map[string]int `json:"sentBack,omitempty"`
+	// Shown holds the changed tests that a hook had listed for the user before they wrote this, and ShownSince the latest list.
+	Shown      workflow.TestEdits `json:"shown,omitempty"`
+	ShownSince workflow.TestEdits `json:"shownSince,omitempty"`
+}
+
+// Latest returns a session's latest message. If the prompt hook did not run, an empty one takes its place.
+func (c *Conversation) Latest(session string, now time.Time) *Message {
+	if c.Messages[session] == nil {
+		c.Messages[session] = &Message{At: now}
+	}
+	return c.Messages[session]
 }
 
 // NewMessage makes a message of a prompt that the user typed.

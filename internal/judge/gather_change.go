@@ -37,6 +37,7 @@ func (g *gatherer) gatherChange(ctx context.Context, worktree git.Worktree) erro
 		Change:       markExempt(work, w.Exempt),
 		ChangeDigest: change.Digest(work),
 		Large:        view.Seen.Large,
+		HooksActive:  consent.HooksActive(p),
 	}
 	if view.Uncertain {
 		f.Uncertain = "the commit that the workflow started from is not in this clone, so the whole change cannot be seen"
@@ -53,6 +54,7 @@ func (g *gatherer) gatherChange(ctx context.Context, worktree git.Worktree) erro
 		f.Waivers = slices.DeleteFunc(slices.Clone(f.Workflow.Waivers), func(waiver workflow.Waived) bool {
 			return waiver.Change != f.ChangeDigest
 		})
+		f.TestWaivers = f.Workflow.TestWaivers()
 	}
 	if err := g.gatherPolicy(); err != nil {
 		return err
@@ -69,6 +71,9 @@ func (g *gatherer) gatherChange(ctx context.Context, worktree git.Worktree) erro
 		return nil
 	}
 
+	if err := g.gatherTrailers(ctx); err != nil {
+		return err
+	}
 	f.Violations, err = ruleViolations(ctx, p, f.Policy.Rules, f.Change)
 	if err != nil {
 		return err

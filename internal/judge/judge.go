@@ -54,6 +54,8 @@ type Gathered struct {
 	// Subjects holds the change as each check sees it.
 	Subjects map[string]evidence.Subject
 	Board    tasks.Board
+	// Declared holds the waivers that commit trailers give, which are not on any record.
+	Declared []workflow.Waived
 }
 
 // Judgement is a verdict with what it rests on.
@@ -145,8 +147,8 @@ func gatherWorkflow(ctx context.Context, p *project.Project, w *workflow.Workflo
 // Bare is a change that no workflow governs.
 type Bare struct {
 	// State has no id. It holds the base, the policy and the runs.
-	State   workflow.State
-	Waivers []workflow.Waived
+	State                workflow.State
+	Waivers, TestWaivers []workflow.Waived
 	// Drift is how the change loosens its base's policy.
 	Drift []policy.Difference
 }
@@ -163,6 +165,7 @@ func GatherBare(ctx context.Context, p *project.Project, bare *Bare, worktree gi
 		return nil, err
 	}
 	g.Facts.Waivers = bare.Waivers
+	g.Facts.TestWaivers = slices.Concat(g.Facts.TestWaivers, bare.TestWaivers)
 	g.Facts.Drift = bare.Drift
 	return g.Gathered, nil
 }

@@ -82,6 +82,7 @@ func wholeChange(workflows []*Judgement, rerun bool) *Bare {
 			continue
 		}
 		whole.Waivers = append(whole.Waivers, j.Facts.Waivers...)
+		whole.TestWaivers = append(whole.TestWaivers, j.Facts.TestWaivers...)
 		if w.Effect() == workflow.ChangesCode {
 			intents = append(intents, w.Intent)
 		}
@@ -97,6 +98,34 @@ func wholeChange(workflows []*Judgement, rerun bool) *Bare {
 		whole.State.Intent = intents[0]
 	}
 	return whole
+}
+
+// AddBranchWaivers gives a bare change the consent of the workflows that were completed since its base.
+func AddBranchWaivers(ctx context.Context, p *project.Project, bare *Bare, options Options) error {
+	base := bare.State.Base.Commit
+	if base == p.Repo.Head || !p.Store.Exists(workflowsDir) {
+		return nil
+	}
+	worktree, err := p.Scan(ctx)
+	if err != nil {
+		return err
+	}
+	options.reviewedUnder = &bare.State.Policy.Settings
+	options.ID = ""
+	workflows, _, err := workflowsSince(ctx, p, base, worktree, options)
+	if err != nil {
+		return err
+	}
+	for _, j := range workflows {
+		if j.Workflow.Status != workflow.Complete || j.Workflow.Break() != nil {
+			continue
+		}
+		bare.TestWaivers = append(bare.TestWaivers, j.Facts.TestWaivers...)
+		if j.View.Fingerprint == j.View.Seen.Fingerprint {
+			bare.Waivers = append(bare.Waivers, waiversInEffect(j)...)
+		}
+	}
+	return nil
 }
 
 // Judge gathers the facts that only a range has, beside those of its whole change, and gives the verdict.

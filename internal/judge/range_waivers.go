@@ -17,14 +17,15 @@ import (
 // A finding's key cannot tell: a check without a report has one key for every failure.
 func (a *accounting) standingWaivers(ctx context.Context, ungoverned []string) (standing []workflow.Waived, lapsed []gates.Lapse) {
 	for i, j := range a.workflows {
-		if j.Workflow.Status != workflow.Complete || len(j.Facts.Waivers) == 0 {
+		waivers := waiversInEffect(j)
+		if j.Workflow.Status != workflow.Complete || len(waivers) == 0 {
 			continue
 		}
 		since := laterChanges{
 			stray:    slices.Concat(ungoverned, a.undone(ctx, j)),
 			reworked: slices.Collect(maps.Keys(editsByFile(a.workflows[i+1:]...))),
 		}
-		for _, waiver := range j.Facts.Waivers {
+		for _, waiver := range waivers {
 			var holding, voidedBy []string
 			for _, key := range waiver.Findings {
 				files := since.voiding(j, waiver.Gate, key)
@@ -42,6 +43,23 @@ func (a *accounting) standingWaivers(ctx context.Context, ungoverned []string) (
 		}
 	}
 	return standing, lapsed
+}
+
+// waiversInEffect returns the waivers that a workflow's verdict rests on, each with the keys of the findings that it covers.
+// From a range's base, the edit to a test can look otherwise than it did from the workflow's, so its digest alone will not do.
+func waiversInEffect(j *Judgement) []workflow.Waived {
+	waivers := slices.Clone(j.Facts.Waivers)
+	present := gates.TestEdits(j.Verdict.Gate("tests").Findings)
+	for _, waiver := range j.Facts.TestWaivers {
+		if waiver.Change == j.Facts.ChangeDigest {
+			continue
+		}
+		waiver.Findings = keep(slices.Sorted(maps.Keys(waiver.Edits)), func(key string) bool { return present[key] == waiver.Edits[key] })
+		if len(waiver.Findings) > 0 {
+			waivers = append(waivers, waiver)
+		}
+	}
+	return waivers
 }
 
 // undone lists the files of a workflow's change that were put back as the base has them, by no workflow.

@@ -2,7 +2,9 @@ package lifecycle
 
 import (
 	"context"
+	"maps"
 
+	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/consent"
 	"github.com/zl/zl/internal/judge"
@@ -16,6 +18,8 @@ type Acceptance struct {
 	Claim consent.Claim
 	// Shown is the verdict that the user answered, if zl asked.
 	Shown *judge.Judgement
+	// ChangedTests says that the yes is to every changed expectation too, whether or not zl has listed it for the user.
+	ChangedTests bool
 }
 
 // Accept records the user's yes to the present result.
@@ -29,7 +33,16 @@ func Accept(ctx context.Context, p *project.Project, options judge.Options, acce
 		for gate, mark := range w.Marks {
 			accepted.Authored[gate] = mark.Digest
 		}
-		about := consent.Subject{Act: consent.Accept, Message: "zl accept", Result: j.ResultDigest(), Statement: accepted.Statement(w.ID)}
+		about := consent.Subject{Act: consent.Accept, Message: "zl accept", Result: j.ResultDigest()}
+		if acceptance.ChangedTests {
+			about.Message += " --changed-tests"
+		}
+		changedTests, err := changedTestsAgreedTo(p, j, acceptance, about)
+		if err != nil {
+			return nil, err
+		}
+		accepted.ChangedTests = changedTests
+		about.Statement = accepted.Statement(w.ID)
 		given, err := consent.Require(p, acceptance.Claim, about, j.Facts.Policy.Consent.Minimum)
 		if err != nil {
 			return nil, err
@@ -40,6 +53,21 @@ func Accept(ctx context.Context, p *project.Project, options judge.Options, acce
 		accepted.Consent = given
 		return []workflow.Event{accepted}, nil
 	})
+}
+
+// changedTestsAgreedTo returns the changed expectations that an acceptance covers: all if it says so, and otherwise
+// those that zl itself had listed for the user.
+func changedTestsAgreedTo(p *project.Project, j *judge.Judgement, acceptance Acceptance, about consent.Subject) (workflow.TestEdits, error) {
+	edits := gates.TestEdits(j.Verdict.ChangedExpectations())
+	if acceptance.ChangedTests || len(edits) == 0 {
+		return edits, nil
+	}
+	shown, err := consent.ShownBefore(p, acceptance.Claim, about)
+	if err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(edits, func(key, edit string) bool { return shown[key] != edit })
+	return edits, nil
 }
 
 // sameAsShown guards against an edit between what the user was shown and their answer.

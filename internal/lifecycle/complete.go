@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/zl/zl/gates"
@@ -47,7 +48,7 @@ func Complete(ctx context.Context, p *project.Project, options judge.Options) (*
 		}
 		completed.Uncommitted = uncommitted
 		completes = true
-		return []workflow.Event{completed}, nil
+		return append(declaredByTrailers(j), completed), nil
 	})
 	if err != nil {
 		return nil, err
@@ -57,6 +58,17 @@ func Complete(ctx context.Context, p *project.Project, options judge.Options) (*
 		completion.Offers = memory.Offers(p, &j.Workflow.State)
 	}
 	return completion, nil
+}
+
+// declaredByTrailers puts the commit trailers that the verdict rests on into the record, since commits can be rewritten.
+func declaredByTrailers(j *judge.Judgement) []workflow.Event {
+	var events []workflow.Event
+	for _, waiver := range j.Declared {
+		waiver.Change = j.Facts.ChangeDigest
+		waiver.Findings = slices.Sorted(maps.Keys(waiver.Edits))
+		events = append(events, &waiver)
+	}
+	return events
 }
 
 func completedEvent(j *judge.Judgement) *workflow.Completed {

@@ -180,6 +180,29 @@ func inherit(
 	if len(start.Allow) == 0 {
 		start.Allow = previous.Allow
 	}
+	return keepFixIntent(p, start, previous.State)
+}
+
+// keepFixIntent holds work that goes on with an unfinished fix to the proof that a fix owes, whatever its kind.
+func keepFixIntent(p *project.Project, start *workflow.Started, previous *workflow.State) error {
+	kind, _ := workflow.KindNamed(start.Kind)
+	if start.Intent == workflow.Fix || kind.EffectOf(start.Intent) != workflow.ChangesCode {
+		return nil
+	}
+	visited := map[string]bool{}
+	for previous.Intent != workflow.Fix { // work that changes no code may stand between the two
+		if previous.Inherits == "" || visited[previous.Inherits] {
+			return nil
+		}
+		visited[previous.Inherits] = true
+		earlier, err := checkout.OpenIfPresent(p, previous.Inherits)
+		if err != nil || earlier == nil {
+			return err
+		}
+		previous = &earlier.State
+	}
+	start.Intent = workflow.Fix
+	p.Notify("this work goes on with the changes of the unfinished fix " + previous.ID + ", so its intent stays fix")
 	return nil
 }
 

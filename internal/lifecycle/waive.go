@@ -2,7 +2,9 @@ package lifecycle
 
 import (
 	"context"
+	"slices"
 
+	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/consent"
@@ -24,23 +26,31 @@ type Waiver struct {
 // Waive records a waiver.
 func Waive(ctx context.Context, p *project.Project, options judge.Options, waiver Waiver) (*judge.Judgement, error) {
 	return record.Do(ctx, p, options, func(j *judge.Judgement) ([]workflow.Event, error) {
-		keys := waiver.Keys
-		if keys == nil {
-			for _, finding := range j.Verdict.Gate(waiver.Gate).Open() {
-				keys = append(keys, finding.Key)
-			}
+		findings := j.Verdict.Gate(waiver.Gate).Open()
+		if waiver.Keys != nil {
+			findings = slices.DeleteFunc(findings, func(f gates.Finding) bool { return !slices.Contains(waiver.Keys, f.Key) })
+		}
+		if err := sameAsShown(j, waiver.Shown); err != nil {
+			return nil, err
+		}
+		var keys []string
+		for _, finding := range findings {
+			keys = append(keys, finding.Key)
 		}
 		if len(keys) == 0 {
 			const problem = "the %s gate has no open finding, and a waiver covers only findings that exist"
 			return nil, fault.Failed("nothing_to_waive", problem, waiver.Gate).Then("zl workflow status")
 		}
-		waived := &workflow.Waived{Gate: waiver.Gate, Reason: secret.Excerpt(waiver.Reason), Change: j.Facts.ChangeDigest, Findings: keys}
+		waived := &workflow.Waived{
+			Gate:     waiver.Gate,
+			Reason:   secret.Excerpt(waiver.Reason),
+			Change:   j.Facts.ChangeDigest,
+			Findings: keys,
+			Edits:    gates.TestEdits(findings),
+		}
 		about := consent.Subject{Act: consent.Waive, Message: "zl waive " + waiver.Gate + " REASON", Statement: waived.Statement(j.Workflow.ID)}
 		given, err := consent.Require(p, waiver.Claim, about, j.Facts.Policy.Consent.Minimum)
 		if err != nil {
-			return nil, err
-		}
-		if err := sameAsShown(j, waiver.Shown); err != nil {
 			return nil, err
 		}
 		waived.Consent = given

@@ -5,13 +5,17 @@ package guard
 import (
 	"context"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/zl/zl/internal/base/datafile"
 	"github.com/zl/zl/internal/consent"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/project"
+	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/policy"
 	"github.com/zl/zl/workflow"
 )
@@ -41,6 +45,11 @@ func situationOf(ctx context.Context, p *project.Project, dir string, limits con
 		Locate:    func(name string) []string { return projectPaths(p, dir, name) },
 		Elsewhere: func(name string) bool { return outsideRepository(p, dir, name) },
 		Exempt:    func(name string) bool { return p.Repo.Ignored(ctx, name, name+"/") },
+		ReadFile:  func(from, name string) string { return readNamedFile(dir, from, name) },
+		ReadMessage: func(rev string) string {
+			message, _ := p.Repo.Message(ctx, rev) // git will refuse a commit that is not there
+			return message
+		},
 	}
 	for _, rule := range p.Rules {
 		situation.Rules[rule.Name] = rule.Rule
@@ -57,6 +66,22 @@ func situationOf(ctx context.Context, p *project.Project, dir string, limits con
 	situation.Origin = originsAtStart(ctx, p, w)
 	situation.Widen = howToWiden(w, situation.Bounds)
 	return situation
+}
+
+// readNamedFile reads the file at the end of a chain of paths, each relative to the one before unless it is absolute.
+func readNamedFile(chain ...string) string {
+	var file string
+	for _, name := range chain {
+		if filepath.IsAbs(name) {
+			file = ""
+		}
+		file = filepath.Join(file, name)
+	}
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	data, _ := datafile.Read(file) // git will refuse a file that cannot be read
+	return text.Decode(data)
 }
 
 func howToWiden(w *workflow.State, bounds policy.Bounds) string {

@@ -39,6 +39,10 @@ func parseUserCommand(message string) (userCommand, error) {
 
 	meant := text.Nearest(verb, []string{"accept", "revoke", "allow", "waive"})
 	isOtherTalk := meant == "" || levenshtein.Distance(verb, meant, nil) > 1 || verb == meant+"s"
+	withChangedTests := verb == "accept" && len(operands) == 1 && strings.EqualFold(strings.TrimLeft(operands[0], "-–—"), "changed-tests")
+	if withChangedTests { // editors turn two hyphens into a dash
+		operands = nil
+	}
 	takesNoOperands := verb == "accept" || verb == "revoke"
 	switch {
 	case isOtherTalk:
@@ -48,7 +52,7 @@ func parseUserCommand(message string) (userCommand, error) {
 	case strings.Contains(strings.TrimSpace(message), "\n"), takesNoOperands && len(operands) > 0:
 		return nil, fmt.Errorf("zl %s counts only as a whole message, on one line", verb)
 	case verb == "accept":
-		return acceptCommand{}, nil
+		return acceptCommand{changedTests: withChangedTests}, nil
 	case verb == "revoke":
 		return revokeCommand{}, nil
 	case verb == "allow":
@@ -65,10 +69,12 @@ func withNextStep(done string, j *judge.Judgement) string {
 	return done + " Next: " + steps[0].Command
 }
 
-type acceptCommand struct{}
+type acceptCommand struct {
+	changedTests bool
+}
 
-func (acceptCommand) carryOut(ctx context.Context, p *project.Project, claim consent.Claim) (string, error) {
-	j, err := lifecycle.Accept(ctx, p, judge.Options{}, lifecycle.Acceptance{Claim: claim})
+func (c acceptCommand) carryOut(ctx context.Context, p *project.Project, claim consent.Claim) (string, error) {
+	j, err := lifecycle.Accept(ctx, p, judge.Options{}, lifecycle.Acceptance{Claim: claim, ChangedTests: c.changedTests})
 	if err != nil {
 		return "", err
 	}

@@ -21,31 +21,41 @@ const (
 	maxMessage = 2000 - len(tag)
 )
 
-// Handle returns what zl has to say to a call, or "". An error is for the log:
-// the message stands, and no fault is a reason to hold the agent up.
-func Handle(ctx context.Context, call runtimepacks.Call, host project.Host) (string, error) {
-	message, err := answer(ctx, call, host)
-	if message == "" {
-		return "", err
-	}
-	if call.Event != runtimepacks.SessionStart { // which keeps to its own budget, and must not lose a blocking rule
-		message = text.Clip(message, maxMessage)
-	}
-	return tag + message, err
+// Reply is what zl has to say to a call. At most one of its fields is set.
+type Reply struct {
+	ToAgent string
+	ToUser  string
 }
 
-func answer(ctx context.Context, call runtimepacks.Call, host project.Host) (string, error) {
+// Handle returns the answer to a call in its runtime's dialect, or "". An error is for the log:
+// the answer stands, and no fault is a reason to hold the agent up.
+func Handle(ctx context.Context, call runtimepacks.Call, host project.Host) (string, error) {
+	reply, err := answer(ctx, call, host)
+	switch {
+	case reply.ToUser != "":
+		return call.TellUser(tag + reply.ToUser), err
+	case reply.ToAgent == "":
+		return "", err
+	case call.Event == runtimepacks.SessionStart: // which keeps to its own budget, and must not lose a blocking rule
+		return call.Answer(tag + reply.ToAgent), err
+	}
+	return call.Answer(tag + text.Clip(reply.ToAgent, maxMessage)), err
+}
+
+func toAgent(message string, err error) (Reply, error) { return Reply{ToAgent: message}, err }
+
+func answer(ctx context.Context, call runtimepacks.Call, host project.Host) (Reply, error) {
 	if call.Event == runtimepacks.PreTool {
-		return beforeTool(ctx, call, host)
+		return toAgent(beforeTool(ctx, call, host))
 	}
 	store := governedStore(call.Dir)
 	if store == nil {
-		return "", nil
+		return Reply{}, nil
 	}
 	// The conversation is kept even while the settings are broken.
 	p, err := project.OpenWithoutSettings(ctx, store, host)
 	if err != nil {
-		return "", err
+		return Reply{}, err
 	}
 	defer p.Close()
 	configured, settingsErr := p.Reopen()
@@ -54,11 +64,11 @@ func answer(ctx context.Context, call runtimepacks.Call, host project.Host) (str
 	}
 	switch {
 	case call.Event == runtimepacks.Prompt:
-		return onPrompt(ctx, p, call, settingsErr)
+		return toAgent(onPrompt(ctx, p, call, settingsErr))
 	case call.Event == runtimepacks.SessionStart:
-		return onSessionStart(ctx, p, call, settingsErr)
+		return toAgent(onSessionStart(ctx, p, call, settingsErr))
 	case settingsErr != nil:
-		return "", settingsErr
+		return Reply{}, settingsErr
 	}
 	return onStop(ctx, p, call)
 }

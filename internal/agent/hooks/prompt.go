@@ -38,7 +38,7 @@ func onPrompt(ctx context.Context, p *project.Project, call runtimepacks.Call, s
 	case refusal != nil:
 		return notRecorded(refusal), problems
 	}
-	done, refusal := command.carryOut(ctx, p, consent.Claim{Observed: true, Text: call.Prompt})
+	done, refusal := command.carryOut(ctx, p, consent.Claim{Observed: true, Text: call.Prompt, Shown: message.Shown})
 	if refusal != nil {
 		return notRecorded(refusal), problems
 	}
@@ -72,6 +72,10 @@ func keepMessage(ctx context.Context, p *project.Project, call runtimepacks.Call
 	err = consent.EditConversation(ctx, p, call.Runtime, func(conversation *consent.Conversation) {
 		last := conversation.Messages[call.Session]
 		redelivered = last != nil && last.Text == message.Text && last.Via != call.Via && message.At.Sub(last.At).Abs() < redeliveryWindow
+		if last != nil {
+			message.Shown = last.ShownSince
+			message.ShownSince = last.ShownSince
+		}
 		if !redelivered {
 			conversation.Messages[call.Session] = message
 		}

@@ -17,15 +17,25 @@ import (
 
 const maxSentBack = 3
 
-// onStop sends the agent back, a few times at most, while there is work that it can do by itself.
-func onStop(ctx context.Context, p *project.Project, call runtimepacks.Call) (string, error) {
+// onStop sends the agent back or, if it may stop, asks the user about what only they can settle.
+func onStop(ctx context.Context, p *project.Project, call runtimepacks.Call) (Reply, error) {
 	if call.Subagent {
-		return "", nil
+		return Reply{}, nil
 	}
 	j, err := judge.Active(ctx, p)
 	if err != nil || j == nil {
-		return "", err
+		return Reply{}, err
 	}
+	reminder, err := sendBack(ctx, p, call, j)
+	if err != nil || reminder != "" {
+		return Reply{ToAgent: reminder}, err
+	}
+	question, err := askAboutChangedTests(ctx, p, call, j)
+	return Reply{ToUser: question}, err
+}
+
+// sendBack words a reminder, a few times at most, while there is work that the agent can do by itself.
+func sendBack(ctx context.Context, p *project.Project, call runtimepacks.Call, j *judge.Judgement) (string, error) {
 	open := gatesForAgent(j)
 	first, anyOpen := open.Next()
 	if !anyOpen {
@@ -42,6 +52,9 @@ func onStop(ctx context.Context, p *project.Project, call runtimepacks.Call) (st
 	var message strings.Builder
 	// Words that grant anything must not come back as a prompt, so the step leaves out the user's consent.
 	fmt.Fprintf(&message, "The work is not done (reminder %d of %d). Next: %s\n", times, maxSentBack, first.NextWithoutConsent())
+	if j.Verdict.Gate("tests").Blocking && j.Verdict.Gate("tests").OffersWaiver() {
+		message.WriteString("If the change to the tests is meant, keep it, tell the user why, and stop with the command below.\n")
+	}
 	message.WriteString("If you cannot go on: zl workflow block --reason \"WHY\"\nOpen gates:")
 	for _, gate := range open {
 		message.WriteString("\n- " + gate.ID + ": " + text.Clip(gate.Detail, 160))
@@ -63,13 +76,9 @@ func gatesForAgent(j *judge.Judgement) gates.Verdict {
 // It returns 0 if nothing has changed since that message, as when the agent only answered a question.
 func countSentBack(ctx context.Context, p *project.Project, call runtimepacks.Call, j *judge.Judgement) (times int, err error) {
 	err = consent.EditConversation(ctx, p, call.Runtime, func(conversation *consent.Conversation) {
-		message := conversation.Messages[call.Session]
-		if message != nil && message.Fingerprint == p.Repo.Fingerprint(j.View.Worktree.Files) {
+		message := conversation.Latest(call.Session, p.Now())
+		if message.Fingerprint == p.Repo.Fingerprint(j.View.Worktree.Files) {
 			return
-		}
-		if message == nil { // the prompt hook did not run; the count needs a place all the same
-			message = &consent.Message{At: p.Now()}
-			conversation.Messages[call.Session] = message
 		}
 		if message.SentBack == nil {
 			message.SentBack = map[string]int{}

@@ -152,12 +152,14 @@ func runNote(ctx context.Context, p *project.Project, in noteInput) (verdict, er
 }
 
 type completeInput struct {
-	UserWords string `json:"userWords,omitempty" jsonschema:"the words with which the user accepted the result, if that is not on record yet"`
+	UserWords    string `json:"userWords,omitempty" jsonschema:"the words with which the user accepted the result, if that is not on record yet"`
+	ChangedTests bool   `json:"changedTests,omitempty" jsonschema:"the user was shown the changed expectations, and their words agree to them"`
 }
 
 func runComplete(ctx context.Context, p *project.Project, in completeInput) (verdict, error) {
 	if in.UserWords != "" {
-		if _, err := lifecycle.Accept(ctx, p, judge.Options{}, lifecycle.Acceptance{Claim: relayed(in.UserWords)}); err != nil {
+		acceptance := lifecycle.Acceptance{Claim: relayed(in.UserWords), ChangedTests: in.ChangedTests}
+		if _, err := lifecycle.Accept(ctx, p, judge.Options{}, acceptance); err != nil {
 			return verdict{}, err
 		}
 	}

@@ -40,6 +40,7 @@ func claudeCode() Runtime {
 		Tools:           tools,
 		Decode:          decodeCommon,
 		Answer:          answerCommon,
+		TellUser:        tellUserCommon,
 	}
 }
 

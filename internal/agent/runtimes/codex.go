@@ -43,6 +43,7 @@ func codex() Runtime {
 		Tools:           tools,
 		Decode:          decodeCommon,
 		Answer:          answerCommon,
+		TellUser:        tellUserCommon,
 	}
 }
 

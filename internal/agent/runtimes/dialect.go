@@ -127,6 +127,9 @@ type (
 		Decision string `json:"decision"`
 		Reason   string `json:"reason,omitempty"`
 	}
+	userReply struct {
+		Message string `json:"systemMessage"`
+	}
 	eventReply struct {
 		Output eventOutput `json:"hookSpecificOutput"`
 	}
@@ -137,6 +140,8 @@ type (
 		Context  string `json:"additionalContext,omitempty"`
 	}
 )
+
+func tellUserCommon(message string) any { return userReply{Message: message} }
 
 func answerCommon(event Event, _, message string) any {
 	name := commonEvents()[event]

@@ -32,6 +32,7 @@ func gemini() Runtime {
 		Tools:          tools,
 		Decode:         decodeCommon,
 		Answer:         geminiAnswer,
+		TellUser:       tellUserCommon,
 	}
 }
 

@@ -56,6 +56,8 @@ type Runtime struct {
 	Sent func(via string, payload Payload) bool
 	// Answer returns the value whose JSON gives the runtime a message. via names the runtime whose hook was called.
 	Answer func(event Event, via, message string) any
+	// TellUser returns the value whose JSON shows the user a message. It is nil for a runtime that has no way to.
+	TellUser func(message string) any
 }
 
 // Files says where a runtime looks. Instructions is empty for a runtime that reads AGENTS.md by itself.

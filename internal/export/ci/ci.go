@@ -57,6 +57,8 @@ func (p problem) level() level {
 	switch {
 	case p.gate.State == gates.Pass || p.gate.ID == "consent":
 		return noteLevel
+	case p.Kind != "" && p.Key == "": // a risk, whatever else blocks its gate
+		return warningLevel
 	case p.gate.Blocking && !p.Waived:
 		return errorLevel
 	}
@@ -88,9 +90,9 @@ func (r Result) place(p problem) (file string, line int) {
 // describe is a finding's message, after its place if it has one.
 func describe(finding gates.Finding) string {
 	if finding.Place() == "" {
-		return finding.Message
+		return finding.Explained()
 	}
-	return finding.Place() + ": " + finding.Message
+	return finding.Place() + ": " + finding.Explained()
 }
 
 // Save writes an export to a file, and makes its folder if need be.

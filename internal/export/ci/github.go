@@ -28,7 +28,7 @@ func (r Result) Annotations() []string {
 		problems := r.problemsAt(l)
 		for _, p := range problems[:min(len(problems), maxAnnotations)] {
 			file, line := r.place(p)
-			message := messageEscaper.Replace(strings.TrimSpace(p.Message + "\n" + p.Diff))
+			message := messageEscaper.Replace(strings.TrimSpace(p.Explained() + "\n" + p.Diff))
 			properties := fmt.Sprintf("file=%s,line=%d,title=zl %s", propertyEscaper.Replace(file), line, p.gate.ID)
 			lines = append(lines, fmt.Sprintf("::%s %s::%s", annotationCommand(l), properties, message))
 		}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/text"
 )
@@ -56,6 +57,16 @@ type sarifResult struct {
 	Message      sarifText         `json:"message"`
 	Locations    []sarifLocation   `json:"locations"`
 	Fingerprints sarifFingerprints `json:"partialFingerprints"`
+	Properties   sarifProperties   `json:"properties,omitzero"`
+}
+
+// sarifProperties is what a finding of the tests gate says beyond its message.
+type sarifProperties struct {
+	Kind evidence.ChangeKind `json:"kind,omitempty"`
+	Test string              `json:"test,omitempty"`
+	Was  string              `json:"was,omitempty"`
+	Now  string              `json:"now,omitempty"`
+	Diff string              `json:"diff,omitempty"`
 }
 
 type sarifFingerprints struct {
@@ -123,7 +134,8 @@ func (r Result) sarifResults() []sarifResult {
 			RuleID: p.gate.ID,
 			Level:  p.level(),
 			// In SARIF, [text](target) is a link.
-			Message:      sarifText{Text: strings.ReplaceAll(p.Message, "](", "] (")},
+			Message:      sarifText{Text: strings.ReplaceAll(p.Explained(), "](", "] (")},
+			Properties:   sarifProperties{Kind: p.Kind, Test: p.Test, Was: p.Was, Now: p.Now, Diff: p.Diff},
 			Locations:    []sarifLocation{sarifLocationAt(file, line)},
 			Fingerprints: sarifFingerprints{LineHash: identity + ":" + strconv.Itoa(timesSeen[identity])},
 		})

@@ -54,9 +54,9 @@ func answerHook(ctx context.Context, in *invocation) error {
 	if !hasUsableDir(call) {
 		call.Dir = in.dir()
 	}
-	message, err := hooks.Handle(ctx, call, in.host())
-	if message != "" {
-		in.print(call.Answer(message))
+	answer, err := hooks.Handle(ctx, call, in.host())
+	if answer != "" {
+		in.print(answer)
 	}
 	return err
 }

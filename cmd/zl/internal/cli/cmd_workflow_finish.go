@@ -19,20 +19,26 @@ import (
 )
 
 type acceptOptions struct {
-	id      string
-	consent consentOptions
+	id           string
+	changedTests bool
+	consent      consentOptions
 }
 
 func acceptCommand() command {
 	var opts acceptOptions
+	flags := []cli.Flag{
+		boolFlag(&opts.changedTests, "changed-tests", "the user also agrees to each test that now expects something else"),
+		idFlag(&opts.id),
+	}
 	return command{
 		name:    "accept",
 		alias:   "accept",
 		summary: "Record that the user accepts the result",
-		about:   "Acceptance holds for the change as it is now, and stands in for no other gate.",
+		about: "Acceptance holds for the change as it is now. It also clears the changed expectations that zl has\n" +
+			"listed for the user, as it does at a terminal, and stands in for no other gate.",
 		args:    "[WORDS]",
 		example: `zl workflow accept --source user-message --request "looks good"`,
-		flags:   append([]cli.Flag{idFlag(&opts.id)}, opts.consent.signableFlags()...),
+		flags:   append(flags, opts.consent.signableFlags()...),
 		run:     inProjectWith(&opts, runAccept),
 	}
 }
@@ -42,12 +48,49 @@ func runAccept(ctx context.Context, in *invocation, p *project.Project, opts acc
 	if err != nil {
 		return err
 	}
-	j, err := lifecycle.Accept(ctx, p, judge.Options{ID: opts.id}, lifecycle.Acceptance{Claim: claim})
+	acceptance := lifecycle.Acceptance{Claim: claim, ChangedTests: opts.changedTests}
+	if in.atTerminal() && !opts.changedTests && !opts.consent.sign.signsElsewhere() {
+		acceptance, err = askAboutChangedTests(ctx, in, p, opts.id, acceptance)
+		if err != nil {
+			return err
+		}
+	}
+	j, err := lifecycle.Accept(ctx, p, judge.Options{ID: opts.id}, acceptance)
 	if err != nil {
 		return err
 	}
 	in.showAct("accepted", j)
 	return nil
+}
+
+// askAboutChangedTests lists the changed expectations, if there are any, and adds them to the acceptance once the user agrees.
+func askAboutChangedTests(
+	ctx context.Context, in *invocation, p *project.Project, id string, acceptance lifecycle.Acceptance,
+) (lifecycle.Acceptance, error) {
+	j, err := judge.Judge(ctx, p, judge.Options{ID: id})
+	if err != nil || j.Workflow.Ended() || len(j.Verdict.ChangedExpectations()) == 0 {
+		return acceptance, err
+	}
+	showChangedTests(in, j)
+	agreed, err := in.confirm(ctx, "Accept the result, with these changed tests?")
+	if err != nil {
+		return acceptance, err
+	}
+	if !agreed {
+		return acceptance, fault.Failed(declined, "nothing was accepted").Then("zl workflow status")
+	}
+	acceptance.Shown = j
+	acceptance.ChangedTests = true
+	return acceptance, nil
+}
+
+// showChangedTests lists every changed expectation, however many, since the user's yes covers them all.
+func showChangedTests(in *invocation, j *judge.Judgement) {
+	findings := j.Verdict.ChangedExpectations()
+	if len(findings) > 0 {
+		in.say("changed tests:")
+	}
+	in.showEach(findings)
 }
 
 type waiveOptions struct {
@@ -187,7 +230,7 @@ func reviewWithUser(ctx context.Context, in *invocation, p *project.Project, opt
 	if err != nil {
 		return err
 	}
-	blocking := j.Verdict.Blocking(acceptanceGate)
+	blocking := slices.DeleteFunc(j.Verdict.Blocking(), gates.Gate.AwaitsAcceptance)
 	if j.Workflow.Ended() || slices.ContainsFunc(blocking, needsMoreThanAWaiver) {
 		return nil
 	}
@@ -203,16 +246,17 @@ func reviewWithUser(ctx context.Context, in *invocation, p *project.Project, opt
 			return err
 		}
 	}
-	onlyAcceptanceIsLeft := !j.Verdict.Eligible() && len(j.Verdict.Blocking(acceptanceGate)) == 0
-	if !onlyAcceptanceIsLeft {
+	needsMore := func(gate gates.Gate) bool { return !gate.AwaitsAcceptance() }
+	if j.Verdict.Eligible() || slices.ContainsFunc(j.Verdict.Blocking(), needsMore) {
 		return nil
 	}
 	showResult(in, j, overview.Result(ctx, p, j))
+	showChangedTests(in, j)
 	accepted, err := in.confirm(ctx, "Accept this result?")
 	if err != nil || !accepted {
 		return err
 	}
-	_, err = lifecycle.Accept(ctx, p, opts.judge, lifecycle.Acceptance{Claim: claim, Shown: j})
+	_, err = lifecycle.Accept(ctx, p, opts.judge, lifecycle.Acceptance{Claim: claim, Shown: j, ChangedTests: true})
 	return err
 }
 

@@ -54,19 +54,25 @@ func (in *invocation) showGateLine(gate gates.Gate) {
 func (in *invocation) showFindings(gate gates.Gate) {
 	repeatsDetail := len(gate.Findings) == 1 && strings.Contains(gate.Detail, gate.Findings[0].Message)
 	if repeatsDetail {
+		in.showKind(gate.Findings[0])
 		in.showDiff(gate.Findings[0].Diff)
 		return
 	}
+	in.showEach(firstN(gate.Findings, maxFindings))
+	if more := len(gate.Findings) - maxFindings; more > 0 {
+		in.detail("- and %d more; --json lists them all", more)
+	}
+}
+
+// showEach prints findings with their edits. An edit that several in a row share is printed once.
+func (in *invocation) showEach(findings []gates.Finding) {
 	lastDiff := ""
-	for _, finding := range firstN(gate.Findings, maxFindings) {
+	for _, finding := range findings {
 		in.showFinding(finding)
 		if finding.Diff != lastDiff {
 			in.showDiff(finding.Diff)
 		}
 		lastDiff = finding.Diff
-	}
-	if more := len(gate.Findings) - maxFindings; more > 0 {
-		in.detail("- and %d more; --json lists them all", more)
 	}
 }
 
@@ -79,6 +85,13 @@ func (in *invocation) showFinding(finding gates.Finding) {
 		line += " (waived)"
 	}
 	in.detail("- %s", line)
+	in.showKind(finding)
+}
+
+func (in *invocation) showKind(finding gates.Finding) {
+	if finding.Kind != "" {
+		in.detail("  %s: %s", finding.Kind, finding.Explanation)
+	}
 }
 
 func (in *invocation) showDiff(diff string) {
@@ -138,6 +151,9 @@ func (in *invocation) showRuns(checked *check.Result) {
 		return
 	}
 	in.data = checked.Report()
+	if checked.DefaultBranch != "" {
+		in.say("nothing is uncommitted, so this judges the branch against %s", checked.DefaultBranch)
+	}
 	for _, run := range checked.Runs {
 		in.showRun(run)
 	}
