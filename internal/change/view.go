@@ -96,6 +96,9 @@ func (v *View) TestUse() evidence.TestUse {
 	return evidence.TestUse{
 		Support: v.Seen.TestSupport,
 		Affected: func(ctx context.Context, changed []string) ([]string, error) {
+			if slices.ContainsFunc(changed, git.IsAbove) {
+				return nil, nil
+			}
 			return v.testUse().AffectedTests(ctx, changed)
 		},
 	}
@@ -164,6 +167,11 @@ func Digest(changes []git.Change) string {
 
 // ContentOf is the fingerprint of the files that a check depends on.
 func (v *View) ContentOf(check planning.Check) string {
+	return WithAbove(v.repo, v.ContentInProject(check), v.Worktree, check)
+}
+
+// ContentInProject is ContentOf less the files above the project.
+func (v *View) ContentInProject(check planning.Check) string {
 	if slices.Equal(check.Paths, []string{"**"}) {
 		return v.Fingerprint
 	}

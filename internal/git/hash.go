@@ -30,6 +30,15 @@ func (r *Repo) BlobOf(content string) Blob {
 	return Blob(hex.EncodeToString(r.objectID("blob", []byte(content))))
 }
 
+// BlobLike returns the id of a file with this content, which is executable if model is.
+func (r *Repo) BlobLike(model Blob, content []byte) Blob {
+	mode := modePlain
+	if model.Executable() {
+		mode = modeExecutable
+	}
+	return newBlob(mode, hex.EncodeToString(r.objectID("blob", content)))
+}
+
 // treeID hashes files that all lie in the folder named by their first depth bytes.
 func (r *Repo) treeID(t Tree, depth int) []byte {
 	body := make([]byte, 0, 64*min(len(t), 64))

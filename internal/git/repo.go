@@ -1,6 +1,6 @@
 // Package git reads a repository. The git program answers for the working tree
 // and history, because only it honours every filter, ignore rule and index
-// format; go-git reads objects. Nothing here writes under .git.
+// format; go-git reads objects. Nothing here writes under its .git.
 package git
 
 import (
@@ -34,6 +34,8 @@ type Repo struct {
 	// crowded says that a folder which Scan left out has very many files.
 	crowded     bool
 	headContent headContent
+	// whole is the same repository, opened at its root. It is nil if Dir is the root.
+	whole *Repo
 }
 
 // Open finds the repository that holds dir.
@@ -64,6 +66,12 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		r.packs = &packReader{gitDir: r.commonDir}
 	}
 	r.Branch = r.currentBranch(ctx)
+	if r.Prefix != "" {
+		whole := *r
+		whole.Dir = r.Top
+		whole.Prefix = ""
+		r.whole = &whole
+	}
 	return r, nil
 }
 

@@ -19,11 +19,18 @@ type Worktree struct {
 	// Files is what a commit of everything would hold.
 	Files     Tree
 	Untracked map[string]bool
+	// Above holds the files outside a project in a subfolder that its checks may depend on. Scan leaves it empty.
+	Above Tree
 }
 
 // Scan reads the working tree, less the named top-level folders, the largest first. It sees edits
 // that assume-unchanged and skip-worktree hide, and edits inside submodules.
 func (r *Repo) Scan(ctx context.Context, exclude ...string) (Worktree, error) {
+	return r.scan(ctx, func(string) bool { return true }, exclude)
+}
+
+// scan passes over the untracked files that are not wanted.
+func (r *Repo) scan(ctx context.Context, wanted func(name string) bool, exclude []string) (Worktree, error) {
 	pathspec, list := []string{"--", "."}, []string{"ls-files", "-z", "-v", "-s", "-c", "-o", "--exclude-standard"}
 	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
 	for _, folder := range exclude { // the pathspec drops a folder's files, and the ignore rule spares the walk through it
@@ -61,6 +68,7 @@ func (r *Repo) Scan(ctx context.Context, exclude ...string) (Worktree, error) {
 	if nothingStaged {
 		r.headContent = headContent{r.Head, exclude, index}
 	}
+	suspect = slices.DeleteFunc(suspect, func(name string) bool { return untracked[name] && !wanted(name) })
 	suspect = append(suspect, records(modified)...)
 	slices.Sort(suspect)
 	updates, err := r.readFiles(ctx, index, slices.Compact(suspect))
@@ -191,16 +199,18 @@ func (r *Repo) nestedRepository(ctx context.Context, name string, recorded Blob)
 	return newBlob(modeSubmodule, hex.EncodeToString(nested.treeID(work.Files, 0))), err
 }
 
-// Listing names what lies in the whole working tree, relative to Top: the files
-// that git would commit, and the files and folders that it ignores.
-func (r *Repo) Listing(ctx context.Context) (files, ignored []string, err error) {
-	top := command{dir: r.Top}
-	listed, err := top.run(ctx, "ls-files", "-z", "-c", "-o", "--exclude-standard")
+// Listing returns the sorted names of what git would commit in the whole working tree, relative to Top.
+func (r *Repo) Listing(ctx context.Context) ([]string, error) {
+	listed, err := command{dir: r.Top, longOutput: true}.run(ctx, "ls-files", "-z", "-c", "-o", "--exclude-standard")
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	hidden, err := top.run(ctx, "ls-files", "-z", "-o", "-i", "--exclude-standard", "--directory")
-	return records(listed), records(hidden), err
+	names := records(listed)
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(name, "/") // a repository inside this one
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
 }
 
 // Ignored reports whether git's ignore rules cover any of the paths.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/zl/zl/internal/base/shell"
+	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/planning"
 )
 
@@ -23,6 +24,8 @@ type Selection struct {
 	Template string
 	// ByName returns the template for only the tests with these names, as reports give them. It may be nil.
 	ByName func(names []string) string
+	// Compose, if it is set, makes the command in place of Template, for a runner that takes no paths.
+	Compose func(targets, names []string) string
 }
 
 // Select returns the check's own selection, or else that of the first toolchain that has one.
@@ -58,6 +61,9 @@ func (s Selection) Holding(files []string) []string {
 }
 
 func (s Selection) targetOf(name string) string {
+	if git.IsAbove(name) {
+		return ""
+	}
 	if s.takesFiles() {
 		if Runnable(name) {
 			return name
@@ -77,7 +83,7 @@ func (s Selection) targetOf(name string) string {
 
 // Affected returns the targets whose tests could notice a change to files.
 func (s Selection) Affected(ctx context.Context, project Project, files []string) []string {
-	if s.Template == "" || s.takesFiles() {
+	if s.Template == "" || s.takesFiles() || slices.ContainsFunc(files, git.IsAbove) {
 		return nil
 	}
 	for _, finder := range implementing[ImpactFinder]() {
@@ -90,6 +96,9 @@ func (s Selection) Affected(ctx context.Context, project Project, files []string
 
 // Command returns what runs the tests in targets. Given names, it runs only those tests, where the runner can.
 func (s Selection) Command(targets []string, names ...string) string {
+	if s.Compose != nil {
+		return s.Compose(targets, names)
+	}
 	template := s.Template
 	if len(names) > 0 && s.ByName != nil {
 		template = s.ByName(names)

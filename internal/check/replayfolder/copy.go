@@ -2,65 +2,91 @@ package replayfolder
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/zl/zl/internal/toolchain"
 )
 
 // maxRedirected is the size past which an installed file is taken for a program, and not for a script that names a path.
 const maxRedirected = 16 << 20
 
-func (f *Folder) copy(name string) error {
-	info, err := os.Lstat(f.source(name))
-	if err != nil {
-		return nil // it was deleted after it was listed
+// copy makes a new file in the copy. It passes over one that is gone, or that the tests could not read either.
+func (f *Folder) copy(dir *contents, file entry) error {
+	source := filepath.Join(dir.source, file.name)
+	name := dir.name + file.name
+	if file.mode&fs.ModeSymlink != 0 {
+		destination, err := os.Readlink(source)
+		if err != nil {
+			return nil
+		}
+		return os.Symlink(f.linkDestination(dir, destination), f.target(name))
 	}
-	if err := os.MkdirAll(filepath.Dir(f.target(name)), 0o755); err != nil {
-		return err
-	}
-	if info.Mode()&fs.ModeSymlink != 0 {
-		return f.copyLink(name)
-	}
-	if !info.Mode().IsRegular() {
+	if !file.mode.IsRegular() {
 		return nil
 	}
-	from, err := os.Open(f.source(name))
+	from, err := os.Open(source)
 	if err != nil {
-		return nil // the tests could not read it either
+		return nil
 	}
 	defer from.Close()
-	to, err := os.OpenFile(f.target(name), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, info.Mode().Perm()|0o200)
+	if dir.installed {
+		return f.copyInstalled(name, file, from)
+	}
+	// The copy is dated now, so that a compiler's cache never takes it for an earlier version.
+	return writeNew(f.target(name), file.mode, from)
+}
+
+// copyInstalled redirects a text file through which an environment points at the user's tree. Any other file keeps its
+// date, by which Python knows that the bytecode beside it still holds.
+func (f *Folder) copyInstalled(name string, file entry, from *os.File) error {
+	info, err := from.Stat()
+	if err != nil {
+		return err
+	}
+	var content io.Reader = from
+	if file.size <= maxRedirected && toolchain.Known().HoldsProjectPath(name) {
+		data, err := io.ReadAll(from)
+		if err != nil {
+			return err
+		}
+		isBinary := bytes.IndexByte(data, 0) >= 0
+		if !isBinary && bytes.Contains(data, []byte(f.repo.Top)) {
+			return writeNew(f.target(name), file.mode, strings.NewReader(f.Redirect(string(data))))
+		}
+		content = bytes.NewReader(data)
+	}
+	if err := writeNew(f.target(name), file.mode, content); err != nil {
+		return err
+	}
+	return os.Chtimes(f.target(name), time.Time{}, info.ModTime())
+}
+
+func writeNew(path string, mode fs.FileMode, content io.Reader) error {
+	to, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode.Perm()|0o200)
 	if err != nil {
 		return err
 	}
 	defer to.Close()
-	if _, err := io.Copy(to, from); err != nil {
+	if _, err := io.Copy(to, content); err != nil {
 		return err
 	}
 	return to.Close()
 }
 
-// copyLink makes a link into the tree, such as a workspace package's, lead into the copy.
-func (f *Folder) copyLink(name string) error {
-	destination, err := os.Readlink(f.source(name))
-	if err != nil {
-		return err
-	}
-	err = os.Symlink(f.linkDestination(name, destination), f.target(name))
-	if errors.Is(err, fs.ErrExist) {
-		return nil
-	}
-	return err
-}
-
-func (f *Folder) linkDestination(name, destination string) string {
+// linkDestination makes a link into the tree, such as a workspace package's, lead into the copy.
+func (f *Folder) linkDestination(dir *contents, destination string) string {
 	if !filepath.IsAbs(destination) {
-		if filepath.IsLocal(filepath.Join(filepath.Dir(name), destination)) {
+		staysInside := filepath.IsLocal(filepath.Join(dir.name, destination))
+		liesInTree := dir.source == f.source(dir.name)
+		if staysInside && (liesInTree || f.sameInTree(dir, destination)) {
 			return destination
 		}
-		destination = filepath.Join(filepath.Dir(f.source(name)), destination)
+		destination = filepath.Join(dir.source, destination)
 	}
 	if resolved, err := filepath.EvalSymlinks(destination); err == nil && f.Redirect(resolved) != resolved {
 		destination = resolved
@@ -68,26 +94,12 @@ func (f *Folder) linkDestination(name, destination string) string {
 	return f.Redirect(destination)
 }
 
-// redirectFile rewrites a copied text file through which an environment points at the user's tree.
-func (f *Folder) redirectFile(name string) error {
-	target := f.target(name)
-	info, err := os.Stat(target)
+// sameInTree reports whether a relative link in a linked folder leads to the same file from the folder's place in the tree.
+func (f *Folder) sameInTree(dir *contents, destination string) bool {
+	actual, err := os.Stat(filepath.Join(dir.source, destination))
 	if err != nil {
-		return err
+		return false
 	}
-	if info.Size() > maxRedirected {
-		return nil
-	}
-	data, err := os.ReadFile(target)
-	if err != nil {
-		return err
-	}
-	isBinary := bytes.IndexByte(data, 0) >= 0
-	if isBinary || !bytes.Contains(data, []byte(f.repo.Top)) {
-		return nil
-	}
-	if err := os.Chmod(target, 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(target, []byte(f.Redirect(string(data))), 0o700)
+	inTree, err := os.Stat(filepath.Join(f.source(dir.name), destination))
+	return err == nil && os.SameFile(actual, inTree)
 }

@@ -1,11 +1,11 @@
 // Package replayfolder keeps a copy of a working tree in a temporary folder, in which files can be swapped for other
 // versions and tests can do as they like. Everything is copied, since a link would let a test write to the user's tree.
+// The copy stays between checks, and only what has changed on either side is copied again.
 package replayfolder
 
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,53 +18,89 @@ import (
 
 const lockRetry = 20 * time.Millisecond
 
+// What the package keeps in a project's temporary folder.
+const (
+	copyFolder = "replay"
+	lockFile   = "replay.lock"
+	copiesFile = "replay.copies"
+	clockFile  = "replay.clock"
+	// originFile names the project, and is written at each use.
+	originFile = "replay.origin"
+)
+
 // Folder is the copy of a whole working tree.
 type Folder struct {
 	Top string // the copy of the repository's root
 	Dir string // the copy of the project
+	// Listed holds the sorted names of the files that git would commit, relative to Top.
+	Listed []string
+	// Rebuilt names ignored files and folders that are not to be copied, relative to Top. The first Update reads it.
+	Rebuilt []string
 
 	repo *git.Repo
+	home string
 	lock *flock.Flock
-	// files and the keys below are relative to Top.
-	files        []string
-	dependencies map[string]bool
-	copied       map[string]stamp
+	// contents is nil before the first Update.
+	contents *contents
+	copies   copies
+	// repositories is keyed by the name of each one's folder, which is empty for the root.
+	repositories map[string]*git.Borrower
 }
 
-// Open makes a replay folder below dir. The same dir gives the same path, which lets compilers reuse their caches.
-func Open(ctx context.Context, repo *git.Repo, dir string) (*Folder, error) {
-	top := filepath.Join(dir, "replay", filepath.Base(repo.Top))
+// Open takes the replay folder below home, which Update then fills. files is the project's working tree.
+// The same home gives the same path, which lets compilers reuse their caches.
+func Open(ctx context.Context, repo *git.Repo, files git.Tree, home string) (*Folder, error) {
+	top := filepath.Join(home, copyFolder, filepath.Base(repo.Top))
 	f := &Folder{
 		Top:          top,
 		Dir:          filepath.Join(top, repo.Prefix),
 		repo:         repo,
-		lock:         flock.New(filepath.Join(dir, "replay.lock")),
-		dependencies: map[string]bool{},
-		copied:       map[string]stamp{},
+		home:         home,
+		lock:         flock.New(filepath.Join(home, lockFile)),
+		repositories: map[string]*git.Borrower{},
 	}
 	if _, err := f.lock.TryLockContext(ctx, lockRetry); err != nil {
 		return nil, fmt.Errorf("locking the replay folder: %w", err)
 	}
-	if err := f.create(ctx); err != nil {
+	if err := f.open(ctx, files); err != nil {
 		f.Close()
-		return nil, fmt.Errorf("making the replay folder: %w", err)
+		return nil, fmt.Errorf("opening the replay folder: %w", err)
 	}
 	return f, nil
 }
 
-func (f *Folder) create(ctx context.Context) error {
-	if err := removeAll(f.Top); err != nil {
+func (f *Folder) open(ctx context.Context, files git.Tree) error {
+	if err := os.WriteFile(filepath.Join(f.home, originFile), []byte(f.repo.Dir), 0o600); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(f.Dir, 0o700); err != nil {
+	f.tidyOthers()
+	f.copies = loadCopies(filepath.Join(f.home, copiesFile))
+	if err := f.addRepository(ctx, f.repo, ""); err != nil {
 		return err
 	}
-	return f.addRepository(ctx, f.repo, "")
+	if f.repo.Prefix == "" {
+		f.Listed = files.Paths()
+		return nil
+	}
+	var err error
+	f.Listed, err = f.repo.Listing(ctx)
+	return err
 }
 
-// Close removes the copy.
+func (f *Folder) addRepository(ctx context.Context, repo *git.Repo, name string) error {
+	borrower, err := repo.Borrower(ctx, f.Redirect)
+	if err != nil {
+		return err
+	}
+	f.repositories[name] = borrower
+	return nil
+}
+
+// Close leaves the copy for the next check.
 func (f *Folder) Close() {
-	_ = removeAll(filepath.Dir(f.Top)) // the next Open tries again
+	if f.contents != nil {
+		_ = f.copies.save(filepath.Join(f.home, copiesFile)) // without the record, the next check copies everything
+	}
 	_ = f.lock.Unlock()
 }
 
@@ -88,27 +124,8 @@ func (f *Folder) Redirect(text string) string {
 	}
 }
 
-// removeAll also copes with the read-only folders that some tools leave.
-func removeAll(dir string) error {
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(name, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
-}
-
 func (f *Folder) source(name string) string {
 	return filepath.Join(f.repo.Top, filepath.FromSlash(name))
 }
 
 func (f *Folder) target(name string) string { return filepath.Join(f.Top, filepath.FromSlash(name)) }
-
-func (f *Folder) sourceHas(name string) bool {
-	_, err := os.Lstat(f.source(name))
-	return err == nil
-}

@@ -4,7 +4,6 @@ package variant
 
 import (
 	"context"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -38,6 +37,8 @@ type Variant struct {
 	Names []string
 	// Limit shortens the check's time limit for the tests, and not for the build before them. Zero leaves it as it is.
 	Limit time.Duration
+	// Command runs in place of the check's command, and is judged by its exit code alone.
+	Command string
 }
 
 // TimedOut says that the tests did not end in time. It wraps an Inconclusive, and comes with what the run had reported.
@@ -47,7 +48,7 @@ func (t TimedOut) Error() string { return "the replay timed out after " + t.Limi
 
 func (t TimedOut) Unwrap() error { return Inconclusive(t.Error()) }
 
-// Runner runs the variants of one check. They share a replay folder, which Close removes.
+// Runner runs the variants of one check. They share a replay folder, which Close releases.
 type Runner struct {
 	Repo     *git.Repo
 	Policy   planning.Policy
@@ -56,6 +57,10 @@ type Runner struct {
 	Check     string
 	Terms     string
 	Selection toolchain.Selection
+	// Change is the change less its tests. It tells which variants have old code, and whether dependencies changed.
+	Change []git.Change
+	// Above is the part of the working tree that lies above a project in a subfolder.
+	Above git.Tree
 	// Env returns the environment of a run in the working tree.
 	Env func(context.Context) toolchain.Env
 	// ResultsDir holds the cache. Force ignores what is in it.
@@ -66,7 +71,7 @@ type Runner struct {
 	replay toolchain.Replay
 }
 
-// Close removes the replay folder.
+// Close releases the replay folder.
 func (r *Runner) Close() {
 	if r.folder != nil {
 		r.folder.Close()
@@ -95,24 +100,22 @@ func (r *Runner) run(ctx context.Context, variant Variant, useCache bool) (execu
 	if command == "" {
 		return execute.Result{}, nil
 	}
-	cacheFile := r.cacheFile(command, tree, swapped)
+	cacheFile := r.cacheFile(command+"\x00"+variant.Command, tree, swapped)
 	if useCache {
 		if cached, found := execute.Load(cacheFile); found {
+			cached.NewDependencies = r.newDependencies(ctx, variant.Swaps)
 			return cached, nil
 		}
 	}
-	if err := r.prepare(ctx, variant); err != nil {
+	if err := r.prepare(ctx, variant, command); err != nil {
 		return execute.Result{}, err
 	}
-	check := r.settings()
-	if variant.Limit > 0 && (check.Limit() == 0 || variant.Limit < check.Limit()) {
-		check.Timeout = variant.Limit.String()
-	}
-	result, err := r.execute(ctx, variant.Label, check, command)
+	check := r.termsFor(variant)
+	result, err := r.execute(ctx, variant.Label, check, r.folder.Dir, command)
 	if err != nil {
 		return execute.Result{}, err
 	}
-	result.NewDependencies = r.newDependencies(swapped)
+	result.NewDependencies = r.newDependencies(ctx, variant.Swaps)
 	if result.Stopped != "" {
 		if ctx.Err() == nil && result.DurationMS >= check.Limit().Milliseconds() {
 			return result, TimedOut{Limit: check.Limit()}
@@ -123,36 +126,42 @@ func (r *Runner) run(ctx context.Context, variant Variant, useCache bool) (execu
 	return result, result.Save(cacheFile)
 }
 
+// termsFor returns the check's settings as they hold for one variant.
+func (r *Runner) termsFor(variant Variant) planning.Check {
+	check := r.settings()
+	if variant.Command != "" {
+		check = planning.Check{Timeout: check.Timeout}
+	}
+	if variant.Limit > 0 && (check.Limit() == 0 || variant.Limit < check.Limit()) {
+		check.Timeout = variant.Limit.String()
+	}
+	return check
+}
+
 // command returns what runs the targets' tests in tree, or "" if it has none of them.
 func (r *Runner) command(tree git.Tree, variant Variant) string {
+	if variant.Command != "" {
+		return variant.Command
+	}
 	if variant.Targets == nil {
 		return r.settings().Run
 	}
-	holdsTests := map[string]bool{}
-	for _, file := range tree {
-		if layout.Runnable(file.Path) {
-			holdsTests[file.Path] = true
-			holdsTests[path.Dir(file.Path)] = true
-		}
-	}
-	targets := slices.DeleteFunc(slices.Clone(variant.Targets), func(target string) bool { return !holdsTests[target] })
+	targets := slices.DeleteFunc(slices.Clone(variant.Targets), func(target string) bool { return !holdsTests(tree, target) })
 	if len(targets) == 0 {
 		return ""
 	}
 	return r.Selection.Command(targets, variant.Names...)
 }
 
-// newDependencies names the swapped files that list dependencies, which stay installed as the working tree has them.
-func (r *Runner) newDependencies(swapped []git.File) []string {
-	var lists []string
-	for _, file := range swapped {
-		for _, list := range toolchain.Known().DependencyLists {
-			if path.Base(file.Path) == list.File {
-				lists = append(lists, file.Path)
-			}
-		}
+// holdsTests reports whether target is a test file, or a folder with one directly in it.
+func holdsTests(tree git.Tree, target string) bool {
+	if tree.Get(target) != "" {
+		return layout.Runnable(target)
 	}
-	return lists
+	return slices.ContainsFunc(tree, func(file git.File) bool {
+		mayBeInside := target == "." || strings.HasPrefix(file.Path, target)
+		return mayBeInside && path.Dir(file.Path) == target && layout.Runnable(file.Path)
+	})
 }
 
 // cacheFile is named by a digest of everything that the result depends on.
@@ -168,85 +177,6 @@ func (r *Runner) cacheFile(command string, tree git.Tree, swapped []git.File) st
 			layout.Harness(r.Policy, file.Path) ||
 			isSwapped[file.Path]
 	})
-	key := text.Digest(command, check.Setup, r.Terms, r.Repo.Fingerprint(inputs))
+	key := text.Digest(command, check.Setup, r.Terms, r.Repo.Fingerprint(r.Above), r.Repo.Fingerprint(inputs))
 	return filepath.Join(r.ResultsDir, key+".json")
-}
-
-// prepare puts the variant into the replay folder, and builds it.
-func (r *Runner) prepare(ctx context.Context, variant Variant) error {
-	if r.folder == nil {
-		if err := r.openFolder(ctx); err != nil {
-			return err
-		}
-	}
-	if err := r.folder.Update(ctx, variant.Swaps); err != nil {
-		return err
-	}
-	for _, step := range r.replay.BuildSteps {
-		result, err := r.execute(ctx, "setup", planning.Check{Timeout: r.settings().Timeout}, step)
-		if err != nil {
-			return err
-		}
-		if result.ExitCode != 0 {
-			return Inconclusive("the setup command failed in the replay folder for " + variant.Label)
-		}
-	}
-	return nil
-}
-
-func (r *Runner) execute(ctx context.Context, label string, check planning.Check, line string) (execute.Result, error) {
-	return r.Executor.Run(ctx, execute.Command{
-		Label: r.Check + ", " + label,
-		Check: check,
-		Line:  r.folder.Redirect(line),
-		Dir:   r.folder.Dir,
-		Env:   r.replay.Env,
-	})
-}
-
-func (r *Runner) openFolder(ctx context.Context) error {
-	folder, err := replayfolder.Open(ctx, r.Repo, r.Executor.CacheDir)
-	if err != nil {
-		return err
-	}
-	r.folder = folder
-	check := r.settings()
-	replay := toolchain.Replay{
-		Project:  r.Executor.Project,
-		Command:  check.Run,
-		Top:      r.Repo.Top,
-		CopyTop:  folder.Top,
-		CacheDir: r.Executor.CacheDir,
-		Env:      r.redirectEnv(r.Env(ctx)).With("GIT_CEILING_DIRECTORIES", filepath.Dir(folder.Top)),
-	}
-	if check.Setup != "" {
-		replay.BuildSteps = []string{check.Setup}
-	}
-	r.replay = toolchain.PrepareReplay(ctx, replay)
-	return nil
-}
-
-// redirectEnv points the variables that name the user's tree at the copy.
-func (r *Runner) redirectEnv(env toolchain.Env) toolchain.Env {
-	if strings.Contains(r.Executor.CacheDir, r.Repo.Top) {
-		return env // the temporary folder itself is in the tree, so such a path need not mean the project
-	}
-	redirected := make(toolchain.Env, len(env))
-	for i, entry := range env {
-		redirected[i] = r.redirectVariable(entry)
-	}
-	return redirected
-}
-
-func (r *Runner) redirectVariable(entry string) string {
-	name, value, _ := strings.Cut(entry, "=")
-	if name == "HOME" {
-		return entry
-	}
-	redirected := r.folder.Redirect(entry)
-	// The copy lacks large ignored folders, so PATH keeps the original entries behind it.
-	if name == "PATH" && redirected != entry {
-		return redirected + string(os.PathListSeparator) + value
-	}
-	return redirected
 }

@@ -69,7 +69,9 @@ func (o *output) logProgress(running *progress, stop <-chan struct{}) {
 		case <-stop:
 			return
 		case <-time.After(wait):
-			o.note("%s", text.Clip(running.String(), 200))
+			if running.latestLine() != "" {
+				o.note("%s", text.Clip(running.String(), 200))
+			}
 		}
 	}
 }
@@ -94,9 +96,16 @@ func (p *progress) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func (p *progress) String() string {
+func (p *progress) latestLine() string {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	line := text.Line(withoutControls(strings.ToValidUTF8(p.lastLine, "")))
-	return fmt.Sprintf("%s, %s: %s", p.label, time.Since(p.started).Round(time.Second), secret.Mask(line))
+	return secret.Mask(text.Line(withoutControls(strings.ToValidUTF8(p.lastLine, ""))))
+}
+
+func (p *progress) String() string {
+	status := p.label + ", " + time.Since(p.started).Round(time.Second).String()
+	if line := p.latestLine(); line != "" {
+		return status + ": " + line
+	}
+	return status
 }

@@ -1,0 +1,22 @@
+package change
+
+import (
+	"slices"
+
+	"github.com/zl/zl/internal/base/glob"
+	"github.com/zl/zl/internal/git"
+	"github.com/zl/zl/planning"
+)
+
+// WithAbove extends the fingerprint of a check's files in the project by those above it that the check's paths match.
+// Where there are none, it stays as it is.
+func WithAbove(repo *git.Repo, content string, worktree git.Worktree, check planning.Check) string {
+	above := worktree.Above.Filter(func(f git.File) bool { return glob.Match(check.Paths, f.Path) })
+	if len(above) == 0 {
+		return content
+	}
+	return repo.Fingerprint(above.With([]git.File{{Path: "project", Blob: repo.BlobOf(content)}}))
+}
+
+// Tested is the work together with what changed above the project, which checks and replays depend on as well.
+func (v *View) Tested() []git.Change { return slices.Clone(v.Work()) }

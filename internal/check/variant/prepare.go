@@ -1,0 +1,115 @@
+package variant
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/zl/zl/internal/check/execute"
+	"github.com/zl/zl/internal/check/replayfolder"
+	"github.com/zl/zl/internal/toolchain"
+	"github.com/zl/zl/planning"
+)
+
+// prepare puts the variant into the replay folder, and builds it.
+func (r *Runner) prepare(ctx context.Context, variant Variant, command string) error {
+	if r.folder == nil {
+		if err := r.openFolder(ctx); err != nil {
+			return err
+		}
+	}
+	if err := r.folder.Update(ctx, variant.Swaps); err != nil {
+		return err
+	}
+	for _, step := range r.replay.BuildSteps {
+		failure := Inconclusive("the setup command failed in the replay folder for " + variant.Label)
+		if err := r.build(ctx, "setup", r.folder.Dir, step, failure); err != nil {
+			return err
+		}
+	}
+	for _, build := range r.replay.Builds {
+		if build.InCheck && command == r.settings().Run {
+			continue
+		}
+		failure := Inconclusive("the build (" + build.Command + ") failed in the replay folder for " + variant.Label +
+			"; checks.<name>.setup can take its place")
+		if err := r.build(ctx, "build", r.folder.Top, build.Command, failure); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Runner) build(ctx context.Context, label, dir, line string, failure Inconclusive) error {
+	result, err := r.execute(ctx, label, planning.Check{Timeout: r.settings().Timeout}, dir, line)
+	if err != nil {
+		return err
+	}
+	if result.ExitCode != 0 || result.Stopped != "" {
+		return failure
+	}
+	return nil
+}
+
+func (r *Runner) execute(ctx context.Context, label string, check planning.Check, dir, line string) (execute.Result, error) {
+	return r.Executor.Run(ctx, execute.Command{
+		Label: r.Check + ", " + label,
+		Check: check,
+		Line:  r.folder.Redirect(line),
+		Dir:   dir,
+		Env:   r.replay.Env,
+	})
+}
+
+func (r *Runner) openFolder(ctx context.Context) error {
+	folder, err := replayfolder.Open(ctx, r.Repo, r.Executor.Project.Files, r.Executor.CacheDir)
+	if err != nil {
+		return err
+	}
+	r.folder = folder
+	check := r.settings()
+	replay := toolchain.Replay{
+		Project:  r.Executor.Project,
+		Command:  check.Run,
+		Top:      r.Repo.Top,
+		CopyTop:  folder.Top,
+		Prefix:   r.Repo.Prefix,
+		Listed:   folder.Listed,
+		CacheDir: r.Executor.CacheDir,
+		Env:      r.redirectEnv(r.Env(ctx)).With("GIT_CEILING_DIRECTORIES", filepath.Dir(folder.Top)),
+	}
+	if check.Setup != "" {
+		replay.BuildSteps = []string{check.Setup}
+	}
+	r.replay = toolchain.PrepareReplay(ctx, replay)
+	for _, build := range r.replay.Builds {
+		folder.Rebuilt = append(folder.Rebuilt, build.Outputs...)
+	}
+	return nil
+}
+
+// redirectEnv points the variables that name the user's tree at the copy.
+func (r *Runner) redirectEnv(env toolchain.Env) toolchain.Env {
+	if strings.Contains(r.Executor.CacheDir, r.Repo.Top) {
+		return env // the temporary folder itself is in the tree, so such a path need not mean the project
+	}
+	redirected := make(toolchain.Env, len(env))
+	for i, entry := range env {
+		redirected[i] = r.redirectVariable(entry)
+	}
+	return redirected
+}
+
+func (r *Runner) redirectVariable(entry string) string {
+	name, value, _ := strings.Cut(entry, "=")
+	if name == "HOME" {
+		return entry
+	}
+	redirected := r.folder.Redirect(entry)
+	// The copy lacks large ignored folders, so PATH keeps the original entries behind it.
+	if name == "PATH" && redirected != entry {
+		return redirected + string(os.PathListSeparator) + value
+	}
+	return redirected
+}
