@@ -88,6 +88,8 @@ type Seen struct {
 	Policy      *policy.Baseline `json:"policy,omitempty"`
 	Fingerprint string           `json:"fingerprint"`
 	Change      []git.Change     `json:"change"`
+	// Above is the change to files above a project in a subfolder. Its paths start with "../".
+	Above []git.Change `json:"above,omitempty"`
 	// Generated lists the changed paths that are zl's own doing.
 	Generated []string `json:"generated,omitempty"`
 	// TestSupport lists the changed paths that are test code by their use, and not by their name.

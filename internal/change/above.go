@@ -18,5 +18,12 @@ func WithAbove(repo *git.Repo, content string, worktree git.Worktree, check plan
 	return repo.Fingerprint(above.With([]git.File{{Path: "project", Blob: repo.BlobOf(content)}}))
 }
 
+// EditedAbove lists the files above the project that a check depends on, and that were changed or removed between two scans.
+func EditedAbove(before, after git.Worktree, check planning.Check) []git.Change {
+	return slices.DeleteFunc(git.Diff(before.Above, after.Above), func(c git.Change) bool {
+		return c.Old == "" || !glob.Match(check.Paths, c.Path)
+	})
+}
+
 // Tested is the work together with what changed above the project, which checks and replays depend on as well.
-func (v *View) Tested() []git.Change { return slices.Clone(v.Work()) }
+func (v *View) Tested() []git.Change { return slices.Concat(v.Work(), v.Seen.Above) }
