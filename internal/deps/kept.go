@@ -3,8 +3,10 @@ package deps
 import (
 	"encoding/json"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zl/zl/internal/text"
 )
@@ -16,6 +18,29 @@ func Decides(name string) bool { return Declares(name) || lockListerFor(name) !=
 func FetchedByBuild(name string) bool {
 	names := []string{"go.mod", "Cargo.toml", "Cargo.lock", "pom.xml", "build.gradle", "build.gradle.kts", "libs.versions.toml"}
 	return slices.Contains(names, path.Base(name))
+}
+
+// installers maps the start of a file's name to the commands that install what it lists.
+var installers = sync.OnceValue(func() map[string]*regexp.Regexp {
+	node := regexp.MustCompile(`\b(npm (ci|install|i)|(pnpm|bun) (install|i)|yarn install)\b`)
+	python := regexp.MustCompile(`\b(pip3? install|pip-sync|uv (sync|run)|(poetry|pdm|pipenv) (install|sync))\b`)
+	ruby := regexp.MustCompile(`\bbundle install\b`)
+	php := regexp.MustCompile(`\bcomposer install\b`)
+	return map[string]*regexp.Regexp{
+		"package": node, "npm-shrinkwrap": node, "pnpm-lock": node, "yarn.lock": node, "bun.lock": node,
+		"requirements": python, "pyproject": python, "uv.lock": python, "poetry.lock": python, "pdm.lock": python, "Pipfile": python,
+		"Gemfile": ruby, "composer": php,
+	}
+})
+
+// InstalledBy reports whether a shell command installs the dependencies that the file at name lists.
+func InstalledBy(name, command string) bool {
+	for prefix, installer := range installers() {
+		if strings.HasPrefix(path.Base(name), prefix) {
+			return installer.MatchString(command)
+		}
+	}
+	return false
 }
 
 // Keeps reports whether the new version of a list or a lock file still gives every dependency of the old one, unchanged.

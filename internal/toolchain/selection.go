@@ -24,6 +24,8 @@ type Selection struct {
 	Template string
 	// ByName returns the template for only the tests with these names, as reports give them. It may be nil.
 	ByName func(names []string) string
+	// All runs every test, without the rest of the check's command. It may be empty.
+	All string
 	// Compose, if it is set, makes the command in place of Template, for a runner that takes no paths.
 	Compose func(targets, names []string) string
 }

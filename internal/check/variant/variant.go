@@ -39,6 +39,8 @@ type Variant struct {
 	Limit time.Duration
 	// Command runs in place of the check's command, and is judged by its exit code alone.
 	Command string
+	// ExactDependencies makes a dependency that was only added count among the result's NewDependencies too.
+	ExactDependencies bool
 }
 
 // TimedOut says that the tests did not end in time. It wraps an Inconclusive, and comes with what the run had reported.
@@ -59,8 +61,6 @@ type Runner struct {
 	Selection toolchain.Selection
 	// Change is the change less its tests. It tells which variants have old code, and whether dependencies changed.
 	Change []git.Change
-	// Above is the part of the working tree that lies above a project in a subfolder.
-	Above git.Tree
 	// Env returns the environment of a run in the working tree.
 	Env func(context.Context) toolchain.Env
 	// ResultsDir holds the cache. Force ignores what is in it.
@@ -69,6 +69,8 @@ type Runner struct {
 
 	folder *replayfolder.Folder
 	replay toolchain.Replay
+	// above is the fingerprint of what lies above the project, once it is known.
+	above string
 }
 
 // Close releases the replay folder.
@@ -100,10 +102,13 @@ func (r *Runner) run(ctx context.Context, variant Variant, useCache bool) (execu
 	if command == "" {
 		return execute.Result{}, nil
 	}
+	if err := r.scanAbove(ctx); err != nil {
+		return execute.Result{}, err
+	}
 	cacheFile := r.cacheFile(command+"\x00"+variant.Command, tree, swapped)
 	if useCache {
 		if cached, found := execute.Load(cacheFile); found {
-			cached.NewDependencies = r.newDependencies(ctx, variant.Swaps)
+			cached.NewDependencies = r.newDependencies(ctx, variant)
 			return cached, nil
 		}
 	}
@@ -115,7 +120,7 @@ func (r *Runner) run(ctx context.Context, variant Variant, useCache bool) (execu
 	if err != nil {
 		return execute.Result{}, err
 	}
-	result.NewDependencies = r.newDependencies(ctx, variant.Swaps)
+	result.NewDependencies = r.newDependencies(ctx, variant)
 	if result.Stopped != "" {
 		if ctx.Err() == nil && result.DurationMS >= check.Limit().Milliseconds() {
 			return result, TimedOut{Limit: check.Limit()}
@@ -124,6 +129,18 @@ func (r *Runner) run(ctx context.Context, variant Variant, useCache bool) (execu
 	}
 	execute.Prune(r.ResultsDir, keptResults)
 	return result, result.Save(cacheFile)
+}
+
+func (r *Runner) scanAbove(ctx context.Context) error {
+	if r.above != "" {
+		return nil
+	}
+	files, err := r.Repo.ScanAbove(ctx, func(name string) bool { return layout.Language(name) != "" })
+	if err != nil {
+		return err
+	}
+	r.above = r.Repo.Fingerprint(files)
+	return nil
 }
 
 // termsFor returns the check's settings as they hold for one variant.
@@ -144,13 +161,24 @@ func (r *Runner) command(tree git.Tree, variant Variant) string {
 		return variant.Command
 	}
 	if variant.Targets == nil {
-		return r.settings().Run
+		// The selection was made from the present harness, so only the check's own command can follow an old one.
+		if r.Selection.All == "" || r.swapsHarness(variant) {
+			return r.settings().Run
+		}
+		return r.Selection.All
 	}
 	targets := slices.DeleteFunc(slices.Clone(variant.Targets), func(target string) bool { return !holdsTests(tree, target) })
 	if len(targets) == 0 {
 		return ""
 	}
 	return r.Selection.Command(targets, variant.Names...)
+}
+
+func (r *Runner) swapsHarness(variant Variant) bool {
+	scripts := toolchain.Scripts(r.Repo.Dir, r.settings().Run)
+	return slices.ContainsFunc(variant.Swaps, func(swap replayfolder.Swap) bool {
+		return swap.SettingsOnly || layout.Harness(r.Policy, swap.Path) || slices.Contains(scripts, swap.Path)
+	})
 }
 
 // holdsTests reports whether target is a test file, or a folder with one directly in it.
@@ -177,6 +205,6 @@ func (r *Runner) cacheFile(command string, tree git.Tree, swapped []git.File) st
 			layout.Harness(r.Policy, file.Path) ||
 			isSwapped[file.Path]
 	})
-	key := text.Digest(command, check.Setup, r.Terms, r.Repo.Fingerprint(r.Above), r.Repo.Fingerprint(inputs))
+	key := text.Digest(command, check.Setup, r.Terms, r.above, r.Repo.Fingerprint(inputs))
 	return filepath.Join(r.ResultsDir, key+".json")
 }
