@@ -121,7 +121,7 @@ linters:
             - { pkg: github.com/zl/zl/internal/record, desc: judging records nothing }
             - { pkg: github.com/zl/zl/internal/lifecycle, desc: judging records nothing }
         pure:
-          files: ["**/gates/*.go"]
+          files: ["**/gates/*.go", "!$test"]
           deny:
             - { pkg: os, desc: gates touch no file or process }
             - { pkg: io, desc: gates touch no file }

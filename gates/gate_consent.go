@@ -9,11 +9,12 @@ import (
 
 func consentGate() definition {
 	return definition{
-		id:          "consent",
-		purpose:     "The user's consent can be verified on this machine.",
-		level:       advises,
-		overRange:   byRangeRule(judgeConsent),
-		lastInRange: true,
+		id:           "consent",
+		purpose:      "The user's consent can be verified on this machine.",
+		level:        advises,
+		takesNoLevel: true,
+		overRange:    byRangeRule(judgeConsent),
+		lastInRange:  true,
 	}
 }
 

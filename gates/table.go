@@ -42,8 +42,10 @@ type definition struct {
 	// appliesToBare says whether a change outside any workflow is judged too. Nil means never.
 	appliesToBare func(*Facts) bool
 	level         defaultLevel
-	waivable      bool
-	urgency       urgency
+	// takesNoLevel keeps a gate that only informs out of the settings.
+	takesNoLevel bool
+	waivable     bool
+	urgency      urgency
 	// bindsMigrated says that the gate can block even a workflow that was completed under Zhulong.
 	bindsMigrated bool
 

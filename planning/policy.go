@@ -115,7 +115,12 @@ func (p Policy) Level(gate string) string {
 	return "block"
 }
 
-// onlyWarns reports whether a gate finds nothing worse than a risk.
+// onlyWarns reports whether a gate finds nothing worse than a risk. The list of the others is closed,
+// since a new gate must block nobody who upgrades.
 func onlyWarns(gate string) bool {
-	return slices.Contains([]string{"graph", "regression", "governed"}, gate)
+	blocking := []string{
+		"context", "codebase", "docs", "privacy", "interaction-policy", "authorization", "acceptance", "decisions", "plan",
+		"implementation", "verification", "evidence", "writeback", "integrity", "policy", "scope", "tests", "requirements",
+	}
+	return !slices.Contains(blocking, gate)
 }

@@ -79,6 +79,16 @@ func TestCompleteOffersToWaiveChangedTests(t *testing.T) {
 	r.expect(screen, "| +true", "Waive this finding?", "workflow complete w", "exit 0")
 }
 
+func TestOneYesAtATerminalCoversTheChangedTestsItLists(t *testing.T) {
+	r := newRepository(t, "fees")
+	r.sh("zl execute-phase 'double the fee' --source user-message --id w")
+	r.sh("zl workflow continue --gate plan --note 'Double the fee.'")
+	r.sh("sed -i.bak 's|/ 100|/ 50|; s/!= 1 /!= 2 /' fee.go fee_test.go && rm *.bak")
+	r.expect(r.typed("zl check", ""), "next: zl workflow complete", "exit 1")
+	r.expect(r.typed("zl accept", "n\n"), "it now expects 2, not 1", "nothing was accepted", "exit 1")
+	r.expect(r.typed("zl workflow complete", "y\n"), "it now expects 2, not 1", "workflow complete w", "exit 0")
+}
+
 func TestInitAsksAtATerminal(t *testing.T) {
 	r := newRepository(t, "go")
 	r.sh("rm -r .planning project.manifest.yml")
