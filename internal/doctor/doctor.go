@@ -37,6 +37,8 @@ type Finding struct {
 // Diagnosis is every check, in order.
 type Diagnosis struct {
 	Checks []Finding `json:"checks"`
+	// Protection is there only after TryReplays.
+	Protection []Protection `json:"protection,omitempty"`
 	// Failure is the cause of the first check that failed, or nil.
 	Failure error `json:"-"`
 }
