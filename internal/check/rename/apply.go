@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/check/inline"
 	"github.com/zl/zl/internal/check/lexer"
 )
 
@@ -18,6 +19,29 @@ func (s Set) Text(name, source string) string {
 	r := rewriter{Set: s, file: name, language: language, source: source, tokens: lexer.Scan(language, source)}
 	r.kept = keptTokens(r.tokens, lexer.Scan(language, other))
 	return s.relocateImports(language, r.rewrite(), other)
+}
+
+// Inline is Text for a source file with tests inside it. The examples in its documentation are renamed too.
+func (s Set) Inline(name, source string) string {
+	if s.Empty() {
+		return source
+	}
+	source = s.Text(name, source)
+	present := s.after[s.Path(name)]
+	for _, documentation := range slices.Backward(inline.Documented(name, source)) {
+		var renamed strings.Builder
+		for line := range strings.Lines(source[documentation.Start:documentation.End]) {
+			// In a doctest, what follows no prompt is an expected value.
+			words := strings.TrimSpace(line)
+			isCode := strings.Contains(words, ">>>") || strings.HasPrefix(words, "...") || lexer.LanguageOf(name) != lexer.Python
+			if other := s.Words(line); isCode || strings.Contains(present, other) {
+				line = other
+			}
+			renamed.WriteString(line)
+		}
+		source = source[:documentation.Start] + renamed.String() + source[documentation.End:]
+	}
+	return source
 }
 
 // Words renames every whole word in a text that is not code throughout, such as an example in a comment.

@@ -34,7 +34,7 @@ type Set struct {
 	folders map[string]string
 	// relocated holds the names that went from one source file to another.
 	relocated map[string]bool
-	// before and after hold the changed test files, by path.
+	// before and after hold the changed files, by path.
 	before map[string]string
 	after  map[string]string
 	// titlesBefore and titlesAfter hold all of their titles, one to a line.
@@ -45,7 +45,7 @@ type Set struct {
 // Find recognises the renames and moves in the changed source files and test files.
 func Find(source, tests []File) Set {
 	s := Set{titles: map[string]string{}, before: map[string]string{}, after: map[string]string{}}
-	for _, file := range tests {
+	for _, file := range slices.Concat(source, tests) {
 		s.before[file.Path] = file.Old
 		s.after[file.Path] = file.New
 	}

@@ -41,6 +41,17 @@ func wholeFile(file File) []difference {
 	return []difference{whole}
 }
 
+// OfTexts describes the edit to some texts, line by line.
+func OfTexts(files []File) Edit {
+	var differences []difference
+	for _, file := range files {
+		differences = append(differences, difference{path: file.Path, oldText: file.Old, newText: file.New})
+	}
+	edit := Edit{Cause: Guess}
+	edit.describe(differences, differences)
+	return edit
+}
+
 func (d *document) whole() piece {
 	all := unit{Range: lexer.Range{End: len(d.tokens)}, doc: d}
 	return all.piece()
