@@ -53,6 +53,13 @@ func (r formReplay) judge(ctx context.Context) (kind ChangeKind, detail string, 
 	if err != nil || onNewCode.ExitCode == 0 {
 		return "", "", err
 	}
+	control, err := r.run(ctx, "new form on new code", r.form.NewCommand, nil)
+	if err != nil {
+		return "", "", err
+	}
+	if control.ExitCode != 0 {
+		return Unjudged, "its new script or settings fail in the replay folder too", nil
+	}
 	oldCode, err := r.oldCode(ctx)
 	if err != nil {
 		return "", "", err
@@ -63,13 +70,6 @@ func (r formReplay) judge(ctx context.Context) (kind ChangeKind, detail string, 
 	}
 	if atBase.ExitCode != 0 {
 		return Unjudged, "its old script or settings fail on the old code too, with the tools that are installed now", nil
-	}
-	control, err := r.run(ctx, "new form on new code", r.form.NewCommand, nil)
-	if err != nil {
-		return "", "", err
-	}
-	if control.ExitCode != 0 {
-		return Unjudged, "its new script or settings fail in the replay folder too", nil
 	}
 	onOldCode, err := r.run(ctx, "new form on old code", r.form.NewCommand, oldCode)
 	if err != nil {
