@@ -1,6 +1,10 @@
 package toolchain
 
-import "github.com/zl/zl/internal/toolchain/report"
+import (
+	"slices"
+
+	"github.com/zl/zl/internal/toolchain/report"
+)
 
 // jest reports through the hooks that npm installs.
 type jest struct{}
@@ -22,5 +26,9 @@ func (jest) Conventions() Conventions {
 }
 
 func (jest) Select(project Project, command string) (Selection, bool) {
-	return selectNodeTests(project, command, runsProgram("jest"))
+	return selectNodeTests(project, command, runsJest)
+}
+
+func runsJest(step Step) bool {
+	return runsProgram("jest")(step) || runsProgram("react-scripts", "craco")(step) && slices.Contains(step.Args, "test")
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -21,25 +22,19 @@ var nodeHooks embed.FS
 
 // hookSettings is what the hooks know of a run. It is a file beside them, since turbo drops unknown variables.
 type hookSettings struct {
-	Root string `json:"root"`
+	nodeSelection
+	NamePattern string `json:"namePattern"`
+	Root        string `json:"root"`
 	// Option is the part of NODE_OPTIONS that loads the hooks, and Shims is the folder of PATH that restores it.
 	Option string `json:"option"`
 	Shims  string `json:"shims"`
-	// PytestTest is the value of PYTEST_CURRENT_TEST outside the run. Any other means that a test started the process.
-	PytestTest string   `json:"pytestTest"`
-	TestsOnly  bool     `json:"testsOnly"`
-	Files      []string `json:"files"`
-	Linters    []string `json:"linters"`
 }
 
 func (n npm) Prepare(plan *Plan) error {
-	selected, testsOnly := takeNodeSelection(plan)
-	if testsOnly {
-		plan.Command = withoutLinters(plan.Project.Dir, plan.Command)
-	}
-	steps := stepsOf(plan.Project.Dir, plan.Command)
-	namesNodeTest := slices.ContainsFunc(steps, runsNodeTest)
-	if !wantsNodeHooks(plan, steps) {
+	selection := takeNodeSelection(plan)
+	steps := nodeSteps(plan.Project.Dir, ".", plan.Command)
+	reports := wantsNodeReport(plan, steps)
+	if !reports && !selection.TestsOnly {
 		return nil
 	}
 	scratch, err := plan.Scratch(n)
@@ -51,41 +46,46 @@ func (n npm) Prepare(plan *Plan) error {
 	if err != nil {
 		return err
 	}
-	preload := filepath.ToSlash(filepath.Join(scratch, "preload.cjs"))
-	settings := hookSettings{
-		Root:       plan.Project.Dir,
-		Option:     `--require "` + strings.ReplaceAll(preload, `"`, `\"`) + `"`,
-		Shims:      filepath.Join(scratch, "bin"),
-		PytestTest: plan.Env.Get("PYTEST_CURRENT_TEST"),
-		TestsOnly:  testsOnly,
-		Files:      selected,
-		Linters:    linterPackages,
-	}
-	if err := writeNodeHooks(scratch, settings); err != nil {
+	if err := installNodeHooks(plan, scratch, selection); err != nil {
 		return err
 	}
-	plan.Env = plan.Env.With("NODE_OPTIONS", strings.TrimSpace(plan.Env.Get("NODE_OPTIONS")+" "+settings.Option))
-	if canShimNode(plan.Env) {
-		plan.Env = plan.Env.Prepend("PATH", settings.Shims)
+	rewriter := scriptRewriter{root: plan.Project.Dir, selection: selection}
+	namesBun := slices.ContainsFunc(steps, runsBunTest)
+	if hasPOSIXShell() && (namesBun || hasProgram(plan.Env, "bun")) {
+		rewriter.bunShims, err = installBunShim(plan, scratch, selection)
+		if err != nil {
+			return err
+		}
 	}
-	plan.Sources = append(plan.Sources, Source{Format: nodeEvents(), Dir: scratch, Glob: "*.jsonl", Optional: !namesNodeTest})
+	if hasPOSIXShell() && (selection.TestsOnly || namesBun && bypassesBunShim(plan.Project.Dir, steps)) {
+		plan.Command = rewriter.rewriteCommand(plan.Command)
+	}
+	if selection.TestsOnly {
+		plan.written = plan.Command
+	}
+	if reports {
+		isDue := plan.Check.Report.Format != "" || slices.ContainsFunc(stepsOf(plan.Project.Dir, plan.written), startsNodeTest)
+		reader := nodeReader{root: plan.Project.Dir, scratch: scratch, names: selection.Names}
+		plan.Sources = append(plan.Sources, Source{Format: reader.format(), Dir: scratch, Glob: "*.jsonl", Optional: !isDue})
+	}
 	return nil
 }
 
-// wantsNodeHooks reports whether the command may reach a JavaScript runner whose results the check does not get otherwise.
-func wantsNodeHooks(plan *Plan, steps []Step) bool {
+// wantsNodeReport reports whether the command may reach a JavaScript runner whose results the check does not get otherwise.
+func wantsNodeReport(plan *Plan, steps []Step) bool {
 	if !plan.Wants(report.JUnit()) {
 		return false
 	}
 	if plan.Check.Report.Format != "" {
 		// JUnit is declared, and only node --test without a reporter has no way of its own to print it.
 		return slices.ContainsFunc(steps, func(step Step) bool {
-			return runsNodeTest(step) && !containsAny(strings.Join(step.Args, " "), []string{"--test-reporter"})
+			return runsNodeTest(step) && !strings.Contains(strings.Join(step.Args, " "), "--test-reporter")
 		})
 	}
-	hasPackage := slices.ContainsFunc(plan.Project.Files, func(file git.File) bool { return filepath.Base(file.Path) == "package.json" })
+	hasScripts := slices.ContainsFunc(plan.Project.Files, func(file git.File) bool { return path.Base(file.Path) == "package.json" })
 	return slices.ContainsFunc(steps, func(step Step) bool {
-		return runsNodeRunner(step) || slices.Contains(packageManagers, step.program()) || hasPackage && mayHideNodeRunner(step)
+		isNode := step.program() == "node" || slices.Contains(packageManagers, step.program())
+		return isNode || runsNodeRunner(step) || hasScripts && mayHideNodeRunner(step)
 	})
 }
 
@@ -93,6 +93,22 @@ func wantsNodeHooks(plan *Plan, steps []Step) bool {
 func mayHideNodeRunner(step Step) bool {
 	others := []string{"cd", "go", "cargo", "pytest", "python", "python3", "uv", "poetry", "rspec", "bundle", "phpunit", "ctest", "dotnet"}
 	return !slices.Contains(others, step.program())
+}
+
+func installNodeHooks(plan *Plan, scratch string, selection nodeSelection) error {
+	preload := filepath.ToSlash(filepath.Join(scratch, "preload.cjs"))
+	settings := hookSettings{
+		nodeSelection: selection,
+		NamePattern:   selection.namePattern(),
+		Root:          plan.Project.Dir,
+		Option:        `--require "` + strings.ReplaceAll(preload, `"`, `\"`) + `"`,
+		Shims:         filepath.Join(scratch, "bin"),
+	}
+	plan.Env = plan.Env.With("NODE_OPTIONS", strings.TrimSpace(plan.Env.Get("NODE_OPTIONS")+" "+settings.Option))
+	if hasPOSIXShell() && hasProgram(plan.Env, "node") {
+		plan.Env = plan.Env.Prepend("PATH", settings.Shims)
+	}
+	return writeNodeHooks(scratch, settings)
 }
 
 func writeNodeHooks(dir string, settings hookSettings) error {
@@ -116,10 +132,12 @@ func writeNodeHooks(dir string, settings hookSettings) error {
 	return os.Chmod(filepath.Join(settings.Shims, "node"), 0o700)
 }
 
-// canShimNode reports whether there is a node for the shim to stand for.
-func canShimNode(env Env) bool {
-	return runtime.GOOS != "windows" && slices.ContainsFunc(filepath.SplitList(env.Get("PATH")), func(dir string) bool {
-		_, err := os.Stat(filepath.Join(dir, "node"))
+func hasPOSIXShell() bool { return runtime.GOOS != "windows" }
+
+// hasProgram reports whether there is a program for a shim to stand for. A missing one must not seem to be there.
+func hasProgram(env Env, name string) bool {
+	return slices.ContainsFunc(filepath.SplitList(env.Get("PATH")), func(dir string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
 		return err == nil
 	})
 }

@@ -28,3 +28,6 @@ func runsNodeTest(step Step) bool {
 	args := withoutLaunchers(step.Args)
 	return slices.Contains([]string{"node", "tsx"}, shell.Program(args[0])) && slices.Contains(args, "--test")
 }
+
+// startsNodeTest is runsNodeTest for a call that is sure to load the hooks.
+func startsNodeTest(step Step) bool { return step.program() == "node" && runsNodeTest(step) }

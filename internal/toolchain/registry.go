@@ -14,6 +14,7 @@ func All() []Toolchain {
 		vitest{},
 		mocha{},
 		ava{},
+		bun{},
 		turbo{},
 		playwright{},
 		karma{},

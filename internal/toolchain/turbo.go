@@ -1,7 +1,5 @@
 package toolchain
 
-import "slices"
-
 // turbo stands for the tools that run a script in each package of a workspace, and may replay its log from a cache.
 type turbo struct{}
 
@@ -25,10 +23,5 @@ func (turbo) Select(project Project, command string) (Selection, bool) {
 }
 
 func runsInEachPackage(step Step) bool {
-	if runsProgram("turbo", "nx", "lerna")(step) {
-		return true
-	}
-	recursive := []string{"-r", "--recursive", "--workspaces", "-ws", "workspaces"}
-	isRecursive := slices.ContainsFunc(step.Args, func(arg string) bool { return slices.Contains(recursive, arg) })
-	return isRecursive && slices.Contains(packageManagers, step.program())
+	return runsProgram(workspaceTools...)(step) || parseScriptCall(step.Args).inPackages
 }

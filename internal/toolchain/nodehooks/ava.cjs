@@ -21,7 +21,7 @@ const interruptions = {
 module.exports = function hookAva(packageDir) {
   if (["reset-cache", "debug"].includes(process.argv[2])) return;
   run.hideFromChildren();
-  const report = new run.Report("AVA");
+  const report = run.Report.start("AVA");
   forbidNewSnapshots();
   import(pathToFileURL(path.join(packageDir, "lib", "api.js"))).then(
     (api) => hookApi(api.default.prototype, report),
@@ -57,6 +57,10 @@ function hookApi(prototype, report) {
   const { run: runAll } = prototype;
   prototype.run = async function (...args) {
     const files = new Map();
+    // Variables of a CI service would make AVA run only a share of the files.
+    this.options.parallelRuns = null;
+    const narrows = run.names && !this.options.match?.length && !run.names.some((name) => /^!|\\/.test(name));
+    if (narrows) this.options.match = run.names;
     this.on("run", (event) => {
       const plan = event.data ?? event;
       // AVA goes on to run this very list.
@@ -65,6 +69,7 @@ function hookApi(prototype, report) {
       for (const file of plan.files) files.set(file, new TestFile(file, report));
       plan.status.on("stateChange", (change) => {
         const state = change.data ?? change;
+        if (state.type === "timeout") files.forEach((file) => (file.timedOut = true));
         if (state.testFile) files.get(state.testFile)?.hear(state);
         else if (interruptions[state.type]) report.incomplete(`AVA was stopped by ${interruptions[state.type]}`);
       });
@@ -98,7 +103,7 @@ class TestFile {
 
   hear({ type, title, err, skip, todo }) {
     if (type === "declared-test") this.results.set(title, { outcome: "skipped" });
-    if (type === "selected-test" && !skip && !todo) this.due.add(title);
+    if (type === "selected-test" && !skip && !todo) this.expect(title);
     if (type === "test-passed") this.record(title, { outcome: "passed" });
     if (type === "test-failed") this.record(title, failure(err));
     if (type === "hook-failed") this.hookFailure ??= { title, result: failure(err) };
@@ -107,7 +112,18 @@ class TestFile {
     if (interruptions[type]) this.interruption ??= { cause: interruptions[type], type, err };
   }
 
+  placeOf(title) {
+    return { file: this.file, titles: [title], line: run.lineOfTitle(this.file, title) };
+  }
+
+  // AVA starts the tests of a file together, so each counts as running until it has a result.
+  expect(title) {
+    this.due.add(title);
+    this.report.began(this.placeOf(title));
+  }
+
   record(title, result) {
+    this.report.left({ ...this.placeOf(title), ...result });
     this.due.delete(title);
     this.results.set(title, result);
   }
@@ -121,8 +137,12 @@ class TestFile {
       const blocked = this.due.size > 0 ? [...this.due] : [hookFailure.title];
       for (const title of blocked) this.record(title, hookFailure.result);
     }
-    for (const [title, result] of this.results) {
-      if (!this.due.has(title)) report.test({ file, titles: [title], line: run.lineOfTitle(file, title), ...result });
+    const known = Array.from(this.results).filter(([title]) => !this.due.has(title));
+    report.file(file, known.map(([title, result]) => ({ ...this.placeOf(title), ...result })));
+    for (const title of this.due) {
+      report.left(this.placeOf(title));
+      // After a failure under fail-fast, the others were never started.
+      if (interruption || this.timedOut) report.began({ ...this.placeOf(title), timedOut: this.timedOut });
     }
     if (interruption) report.incomplete(`AVA was stopped by ${interruption.cause} in ${run.relative(file)}`);
     else if (this.due.size > 0 || !this.finished) report.incomplete(`AVA did not finish ${run.relative(file)}`);

@@ -13,7 +13,7 @@ module.exports = function hookMocha(packageDir) {
   run.hideFromChildren();
   const Mocha = loadMocha(packageDir);
   if (!Mocha) return;
-  const report = new run.Report("Mocha");
+  const report = run.Report.start("Mocha");
   handOverOnRestart(packageDir, ownEnv, report);
   const lines = recordLines(Mocha);
   hookLoading(Mocha, report);
@@ -61,6 +61,8 @@ function hookLoading(Mocha, report) {
   const select = (mocha) => {
     if (main) return;
     main = mocha;
+    if (run.names && !mocha.options.grep && !mocha.options.fgrep) mocha.grep(new RegExp(run.namePattern));
+    if (mocha.options.dryRun) report.incomplete("Mocha ran no test, as dry-run is set");
     if (!run.selected) return;
     if (!mocha.files.some(run.isSelected)) report.endEmpty();
     const first = (mocha.options.file ?? []).map(run.absolute);
@@ -107,6 +109,11 @@ function testsOf(suite) {
   return [...(suite.tests ?? []), ...(suite.suites ?? []).flatMap(testsOf)];
 }
 
+// focusOf returns the first test or suite that is marked with .only.
+function focusOf(suite) {
+  return suite._onlyTests?.[0] ?? suite._onlySuites?.[0] ?? (suite.suites ?? []).map(focusOf).find(Boolean);
+}
+
 class Listener {
   constructor(runner, report, lines) {
     this.runner = runner;
@@ -116,6 +123,8 @@ class Listener {
     this.results = new Map(testsOf(runner.suite).map((test) => [test, undefined]));
     this.ended = false;
     process.on("exit", () => this.ended || this.write());
+    const focus = focusOf(runner.suite);
+    if (focus) report.focused(focus.file);
   }
 
   hear(event, runnable, error) {
@@ -123,6 +132,8 @@ class Listener {
       if (event === "fail") this.report.incomplete(`Mocha met an error after its last test: ${run.failure(error).message}`);
       return;
     }
+    if (event === "test") this.report.began(this.placeOf(runnable));
+    if (event === "retry") this.report.left(this.placeOf(runnable));
     if (event === "pass") this.record(runnable, { outcome: "passed" });
     if (event === "pending") this.record(runnable, { outcome: "skipped" });
     if (event === "fail") this.fail(runnable, error);
@@ -133,6 +144,12 @@ class Listener {
     const test = runnable.retriedTest?.() ?? runnable;
     const key = this.results.has(test) ? test : runnable;
     if (this.results.get(key)?.outcome !== "failed") this.results.set(key, result);
+    this.report.left({ ...this.placeOf(key), ...result });
+  }
+
+  placeOf(test) {
+    const file = test.file ?? test.parent?.file;
+    return { file, titles: test.titlePath(), line: this.lines.get(test) ?? run.lineOfTitle(file, test.title) };
   }
 
   fail(runnable, error) {
@@ -167,10 +184,7 @@ class Listener {
   write() {
     this.ended = true;
     for (const [test, result] of this.results) {
-      if (!result) continue;
-      const file = test.file ?? test.parent?.file;
-      const line = this.lines.get(test) ?? run.lineOfTitle(file, test.title);
-      this.report.test({ file, titles: test.titlePath(), line, ...result });
+      if (result) this.report.test({ ...this.placeOf(test), ...result });
     }
   }
 }

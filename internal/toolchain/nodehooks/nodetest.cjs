@@ -3,32 +3,55 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const listen = require("./nodetest_events.cjs");
+const { resultOf, watchFile } = require("./nodetest_file.cjs");
 const run = require("./run.cjs");
 
 const loadError = /SyntaxError|ERR_MODULE_NOT_FOUND|Cannot find (module|package)/;
 const defaultTestFile = /(?:^|\/)(?:test\/.*|test|test-[^/]*|[^/]*[._-]test)\.[cm]?[jt]s$/;
-const maxStderr = 4000;
+const maxStderr = 1800;
 
-module.exports = function hookNodeTest() {
-  const report = new run.Report("node --test");
+function hookParent() {
+  const report = run.Report.start("node --test");
   if (run.selected) selectFiles(report);
-  process.env.ZL_NODE_TEST_PARENT = `${__dirname} ${process.pid} ${path.basename(report.path)}`;
+  process.env.ZL_NODE_TEST_PARENT = `${__dirname} ${process.pid} ${report.name}`;
+  if (/test-isolation[= ]none/.test(process.execArgv.join(" "))) run.hideFromChildren();
+  listen(reportTo(report));
+}
 
+// hookScript is for a file that uses node:test and is run without --test.
+function hookScript(file) {
+  run.hideFromChildren();
+  const report = run.Report.start("node:test");
+  const hear = reportTo(report);
+  const watch = watchFile(file, report, () => report.end());
+  let hasTests = false;
+  listen((type, data) => {
+    hasTests = true;
+    watch(type, data);
+    hear(type, data);
+  });
+  // The script may use only the mocks of node:test.
+  let ranOut = false;
+  process.on("beforeExit", () => (ranOut = true));
+  process.on("exit", () => ranOut && !hasTests && report.withdraw());
+}
+
+function reportTo(report) {
   const titles = [];
   const stderr = new Map();
-  listen((type, data) => {
+  return (type, data) => {
     const file = data?.file && run.absolute(data.file);
     if (type === "test:stderr") stderr.set(file, ((stderr.get(file) ?? "") + data.message).slice(-maxStderr));
     if (type === "test:start") titles.splice(data.nesting, Infinity, data.name);
     if (type === "test:plan" && data.nesting === 0 && !file) report.end();
     if (type !== "test:pass" && type !== "test:fail") return;
 
-    const passed = type === "test:pass";
     const standsForFile = data.nesting === 0 && path.resolve(data.name) === file;
-    if (standsForFile) reportFile(report, { file, data, passed, stderr: stderr.get(file) });
-    else reportTest(report, { file, data, passed, titles: [...titles.slice(0, data.nesting), data.name] });
-  });
-};
+    if (standsForFile) return reportFile(report, { file, data, passed: type === "test:pass", stderr: stderr.get(file) });
+    const result = resultOf(data);
+    if (result) report.test({ file, titles: [...titles.slice(0, data.nesting), data.name], line: data.line, ...result });
+  };
+}
 
 // selectFiles leaves as operands the selected files that the project's own operands would have reached.
 function selectFiles(report) {
@@ -57,19 +80,6 @@ function isTestFile(folder, file) {
   return readable && !name.startsWith("../") && defaultTestFile.test(name);
 }
 
-function reportTest(report, { file, data, passed, titles }) {
-  const error = data.details?.error;
-  const isGroup = passed ? data.details?.type === "suite" : error?.failureType === "subtestsFailed";
-  if (isGroup) return;
-  const place = { file, titles, line: data.line };
-  if (data.skip !== undefined || data.todo !== undefined) return report.test({ ...place, outcome: "skipped" });
-  if (passed) return report.test({ ...place, outcome: "passed" });
-  const cause = error?.cause ?? error;
-  const result = run.failure(cause);
-  const isOwnMessage = typeof cause?.message === "string" && cause.name !== "TypeError";
-  report.test({ ...place, ...result, message: isOwnMessage ? cause.message : result.message });
-}
-
 function reportFile(report, { file, data, passed, stderr }) {
   const source = run.readSource(file);
   const declaresTests = source.includes("node:test");
@@ -78,9 +88,14 @@ function reportFile(report, { file, data, passed, stderr }) {
     if (!declaresTests && /assert|throw|process\.exit/.test(source)) report.test({ file, line: data.line, outcome: "passed" });
     return;
   }
-  if (data.details?.error?.failureType === "subtestsFailed") return;
-  const message = stderr || data.details?.error?.message || "";
+  const error = data.details?.error;
+  if (error?.failureType === "subtestsFailed") return;
+  const wasStopped = ["testAborted", "cancelledByParent"].includes(error?.failureType) || error?.signal === "SIGTERM";
+  if (wasStopped) return report.incomplete(`${run.relative(file)} was stopped before its tests ended`);
+  const message = stderr || error?.message || "";
   if (loadError.test(message)) return report.unloaded(file, message);
   report.test({ file, line: data.line, ...run.failure(message) });
   if (declaresTests) report.incomplete(`${run.relative(file)} ended before its tests did`);
 }
+
+module.exports = { hookParent, hookScript };

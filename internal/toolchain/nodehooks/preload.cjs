@@ -1,6 +1,6 @@
 // Every Node process of a check loads this file first. It hooks the process if that is a test runner.
 "use strict";
-const fs = require("node:fs");
+const { realpathSync } = require("node:fs");
 const { isMainThread } = require("node:worker_threads");
 
 const runners = [
@@ -11,31 +11,47 @@ const runners = [
   { hooks: "./ava.cjs", entry: /^(.*\/ava)\/entrypoints\/cli\.m?js$/ },
 ];
 const unreadRunners = /\/node_modules\/(?:@playwright\/test|playwright|karma|jasmine|tap|tape|uvu|cypress)\//;
-const runsNoTests = ["--version", "--help", "-h", "--listTests", "--showConfig", "--clearCache", "--list-reporters"];
+const runsNoTests = ["--version", "--help", "-h", "--listTests", "--showConfig", "--clearCache", "--list-reporters", "--list-interfaces"];
+const importsNodeTest = /(?:\bfrom|\brequire\s*\()\s*["']node:test["']/;
 
 function entryFile() {
   try {
-    return fs.realpathSync(require.resolve(process.argv[1])).replaceAll("\\", "/");
+    return realpathSync(require.resolve(process.argv[1])).replaceAll("\\", "/");
   } catch {
     return "";
   }
 }
 
-function main() {
-  const run = require("./run.cjs");
-  if (run.startedByTest()) return run.hideFromChildren();
-  if (process.env.ZL_NODE_TEST_PARENT?.startsWith(__dirname)) return require("./nodetest_file.cjs")();
-  if (process.execArgv.includes("--test")) return require("./nodetest.cjs")();
+// onlyChecks recognises a linter or a type check. Those behind a script that could not be rewritten still start.
+function onlyChecks(entry) {
+  const isOneOf = (...packages) => packages.some((name) => entry.includes(`/node_modules/${name}/`));
+  const hasOneOf = (...options) => process.argv.some((arg) => options.includes(arg));
+  if (isOneOf("prettier")) return hasOneOf("--check", "-c", "--list-different", "-l");
+  if (isOneOf("typescript", "vue-tsc", "@typescript/native-preview")) return hasOneOf("--noEmit");
+  return isOneOf("eslint", "oxlint", "tslint", "stylelint", "standard", "xo", "@biomejs/biome", "oxfmt", "tsd", "publint");
+}
 
-  const entry = entryFile();
+function hookInstalled(entry, run) {
   if (unreadRunners.test(entry)) return run.hideFromChildren();
-  if (run.isSkippedLinter(entry)) process.exit(0);
+  if (run.testsOnly && onlyChecks(entry)) process.exit(0);
   if (process.argv.some((arg) => runsNoTests.includes(arg))) return;
   for (const runner of runners) {
     const found = runner.entry.exec(entry);
-    // The project's own folder may have a runner's name.
-    if (found && entry.includes("/node_modules/")) return require(runner.hooks)(found[1]);
+    if (found) return require(runner.hooks)(found[1]);
   }
+}
+
+function main() {
+  const run = require("./run.cjs");
+  if (process.env.ZL_IN_RUNNER) return run.hideFromChildren();
+  if (process.env.ZL_NODE_TEST_PARENT?.startsWith(__dirname)) return require("./nodetest_file.cjs").hookChild();
+  if (process.execArgv.includes("--test")) return require("./nodetest.cjs").hookParent();
+
+  const entry = entryFile();
+  if (entry.includes("/node_modules/")) return hookInstalled(entry, run);
+  if (importsNodeTest.test(run.readSource(entry))) return require("./nodetest.cjs").hookScript(entry);
+  // A script that is itself a test may try a runner on its fixtures.
+  if (/[._-](?:test|spec)\.[cm]?[jt]s$/.test(entry) && !/\/run[^/]*$/.test(entry)) run.hideFromChildren();
 }
 
 if (isMainThread) main();

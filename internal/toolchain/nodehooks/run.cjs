@@ -2,13 +2,18 @@
 "use strict";
 // These are taken now, since tests may replace them.
 const { closeSync, openSync, readFileSync, realpathSync, unlinkSync, writeSync } = require("node:fs");
-const path = require("node:path");
+const path = { ...require("node:path") };
 const { fileURLToPath } = require("node:url");
-const { inspect, stripVTControlCharacters } = require("node:util");
+const { inspect } = require("node:util");
+const { stringify } = JSON;
 const settings = require("./settings.json");
 
 const root = realpathSync(settings.root);
-const maxMessage = 4000;
+const maxMessage = 1800;
+
+function withoutColours(text) {
+  return text.replace(/\x1b\[[0-9;]*[A-Za-z]/g, "");
+}
 
 function absolute(file) {
   const name = path.resolve(file.startsWith("file:") ? fileURLToPath(file) : file);
@@ -16,17 +21,24 @@ function absolute(file) {
   return behindLink ? root + name.slice(settings.root.length) : name;
 }
 
-function relative(file) {
-  return file ? path.relative(root, absolute(file)).replaceAll("\\", "/") : "";
+// remembered keeps the answer for the last file, which is asked about once for each of its tests.
+function remembered(compute) {
+  let last;
+  return (file) => {
+    if (!last || last.file !== file) last = { file, answer: compute(file) };
+    return last.answer;
+  };
 }
 
-function readSource(file) {
+const relative = remembered((file) => (file ? path.relative(root, absolute(file)).replaceAll("\\", "/") : ""));
+
+const readSource = remembered((file) => {
   try {
     return readFileSync(file, "utf8");
   } catch {
     return "";
   }
-}
+});
 
 // frames lists the places in a stack trace, innermost first.
 function frames(stack) {
@@ -49,19 +61,34 @@ function lineIn(file, places) {
 
 // lineOfTitle is for runners that do not say where a test stands.
 function lineOfTitle(file, title) {
-  const quoted = ["'", '"', "`"].map((quote) => quote + title + quote);
-  return readSource(file).split("\n").findIndex((line) => quoted.some((text) => line.includes(text))) + 1;
+  const source = readSource(file);
+  const places = ["'", '"', "`"].map((quote) => source.indexOf(quote + title + quote)).filter((at) => at >= 0);
+  return places.length > 0 ? source.slice(0, Math.min(...places)).split("\n").length : 0;
+}
+
+const focusedCall = /^[ \t]*(?:(?:it|test|describe|suite)(?:\.\w+)*\.only|fit|fdescribe)\b(\.\w+)?\s*\(\s*(?:(["'`])(.*?)\2)?/gm;
+
+// isFocused tells whether .only left out tests of a file, for runners that do not say so. Such a call may also stand in
+// a string, so its title must be that of a test which ran.
+function isFocused(file, tests) {
+  const ran = tests.filter((test) => test.outcome !== "skipped");
+  if (ran.length === tests.length) return false;
+  const calls = Array.from(readSource(file).matchAll(focusedCall));
+  return calls.some(([, table, , title]) => table || title === undefined || ran.some((test) => test.titles.includes(title)));
 }
 
 // failure describes something thrown. Its origin is the file in which that happened.
 function failure(error) {
   const hasMessage = typeof error?.message === "string";
   const plain = typeof error === "string" ? error : hasMessage ? `${error.name ?? "Error"}: ${error.message}` : inspect(error);
-  const stack = stripVTControlCharacters(String(error?.stack ?? plain));
+  const places = frames(withoutColours(String(error?.stack ?? plain)));
+  const own = places.find((place) => /^(?:file:|\/|\w:)/.test(place.file) && !/node_modules|^\.\./.test(relative(place.file)));
+  const difference = typeof error?.diff === "string" ? `\n${error.diff}` : "";
+  const where = own && hasMessage ? `\n    at ${relative(own.file)}:${own.line}` : "";
   return {
     outcome: "failed",
-    message: stripVTControlCharacters(plain).slice(0, maxMessage),
-    origin: relative(frames(stack)[0]?.file),
+    message: withoutColours(plain + difference).slice(0, maxMessage) + where,
+    origin: relative(places[0]?.file),
   };
 }
 
@@ -71,21 +98,59 @@ function withoutRoot(name) {
 }
 
 class Report {
-  constructor(runner) {
+  // start opens the report of a runner. Names sort in the order in which the runners started.
+  static start(runner) {
     const started = String(process.hrtime.bigint()).padStart(20, "0");
-    this.path = path.join(__dirname, `${started}-${process.pid}.jsonl`);
-    this.descriptor = openSync(this.path, "a");
-    this.write({ event: "start", runner });
+    const report = Report.join(`${started}-${process.pid}.jsonl`);
+    report.write({ event: "start", runner });
+    return report;
   }
 
+  // join adds to the report of another process.
+  static join(name) {
+    return new Report(name);
+  }
+
+  constructor(name) {
+    this.name = name;
+  }
+
+  // The file is not kept open, since a worker thread would leak it, and a test may close any descriptor.
   write(event) {
-    writeSync(this.descriptor, JSON.stringify(event) + "\n");
+    const descriptor = openSync(path.join(__dirname, this.name), "a");
+    writeSync(descriptor, stringify(event) + "\n");
+    closeSync(descriptor);
   }
 
-  // test adds a result. Without titles, it stands for its whole file.
-  test({ file, titles = [], ...result }) {
+  // Without titles, an event stands for its whole file.
+  tell(event, { file, titles = [], ...result }) {
     const name = titles.length > 0 ? withoutRoot(titles.join(" > ")) : relative(file);
-    this.write({ event: "test", file: relative(file), name, ...result });
+    this.write({ event, file: relative(file), name, ...result });
+  }
+
+  test(result) {
+    this.tell("test", result);
+  }
+
+  // began and left tell how far a run got, in case it never gives its results.
+  began(test) {
+    this.tell("began", test);
+  }
+
+  left(test) {
+    this.tell("left", test);
+  }
+
+  // file adds the results of one test file.
+  file(file, tests) {
+    for (const test of tests) this.test({ file, ...test });
+    this.left({ file });
+    if (isFocused(file, tests)) this.focused(file);
+  }
+
+  // A replay tells of single tests, for which it does not matter that others were left out.
+  focused(file) {
+    if (!settings.testsOnly) this.incomplete(`.only in ${relative(file)} keeps other tests from running`);
   }
 
   unloaded(file, error) {
@@ -93,7 +158,7 @@ class Report {
   }
 
   incomplete(reason) {
-    this.write({ event: "incomplete", reason: stripVTControlCharacters(reason) });
+    this.write({ event: "incomplete", reason: withoutColours(reason) });
   }
 
   end() {
@@ -107,24 +172,20 @@ class Report {
   }
 
   withdraw() {
-    closeSync(this.descriptor);
-    unlinkSync(this.path);
+    unlinkSync(path.join(__dirname, this.name));
   }
 }
 
-// hideFromChildren keeps a runner that a test starts from being counted, and gives tests the user's own environment.
+// hideFromChildren keeps a runner that a test starts from being counted, and gives tests the user's own Node.
 function hideFromChildren() {
   const { env } = process;
   const options = (env.NODE_OPTIONS ?? "").replaceAll(settings.option, "").trim();
   if (options) env.NODE_OPTIONS = options;
   else delete env.NODE_OPTIONS;
-  if (env.PATH) env.PATH = env.PATH.split(path.delimiter).filter((dir) => dir !== settings.shims).join(path.delimiter);
+  const shims = [settings.shims, path.join(__dirname, "bun")];
+  if (env.PATH) env.PATH = env.PATH.split(path.delimiter).filter((dir) => !shims.includes(dir)).join(path.delimiter);
   delete env.ZL_NODE_TEST_PARENT;
-}
-
-function startedByTest() {
-  const underPytest = process.env.PYTEST_CURRENT_TEST ?? "";
-  return underPytest !== settings.pytestTest;
+  env.ZL_IN_RUNNER = "1";
 }
 
 const selected = settings.files && new Set(settings.files.map((file) => path.resolve(root, file)));
@@ -134,17 +195,17 @@ module.exports = {
   absolute,
   callers,
   failure,
-  frames,
   hideFromChildren,
   lineIn,
   lineOfTitle,
   readSource,
   relative,
-  startedByTest,
   // testsOnly says that the run is a replay, in which coverage and linters have no say.
   testsOnly: settings.testsOnly,
   // selected holds the test files to run. It is null if all are.
   selected,
   isSelected: (file) => !selected || selected.has(absolute(file)),
-  isSkippedLinter: (entry) => settings.testsOnly && settings.linters.some((name) => entry.includes(`/node_modules/${name}/`)),
+  // names lists the tests to run, and namePattern matches their joined titles. They are null and empty if all are to run.
+  names: settings.names,
+  namePattern: settings.namePattern,
 };

@@ -9,28 +9,50 @@ const otherCommands = ["list", "bench", "init", "-v", "--merge-reports", "--merg
 
 module.exports = function hookVitest(packageDir) {
   if (otherCommands.includes(process.argv[2])) return;
+  if (restartsItself()) return;
   run.hideFromChildren();
-  const chunks = mainChunks(packageDir);
-  if (chunks.length === 0) return;
-  const report = new run.Report("Vitest");
-  let hooked = false;
-  const imports = chunks.map(async (chunk) => {
-    for (const exported of Object.values(await import(pathToFileURL(chunk)))) {
-      if (hooked || !exported?.prototype?.runFiles) continue;
-      hooked = true;
-      hookClass(exported.prototype, report);
-    }
-  });
-  // A version that hides its class is judged by its exit code.
-  Promise.allSettled(imports).then(() => hooked || report.withdraw());
+  const chunk = mainChunk(packageDir);
+  if (!chunk) return;
+  const report = run.Report.start("Vitest");
+  import(pathToFileURL(chunk))
+    .then((loaded) => hookClass(mainPrototype(Object.values(loaded)), report))
+    // A version that hides its class is judged by its exit code.
+    .catch(() => report.withdraw());
 };
 
-function mainChunks(packageDir) {
-  return ["dist/chunks", "dist/vendor"]
+// Old versions can run in a second process, to retry after a crash. That one reports.
+function restartsItself() {
+  const retries = process.env.VITEST_SEGFAULT_RETRY > 0 || /--segfault-?retry[= ][1-9]/i.test(process.argv.join(" "));
+  return retries && !process.env.VITEST_CLI_WRAPPER;
+}
+
+function mainChunk(packageDir) {
+  return ["dist/chunks", "dist/vendor", "dist"]
     .map((folder) => path.join(packageDir, folder))
     .filter((folder) => fs.existsSync(folder))
     .flatMap((folder) => fs.readdirSync(folder).map((name) => path.join(folder, name)))
-    .filter((file) => /^cli-api\..*js$/.test(path.basename(file)));
+    .filter((file) => /^(?:cli-api|node|vendor-node|chunk-node-pkg)\..*js$/.test(path.basename(file)))
+    .find((file) => fs.readFileSync(file).includes("class Vitest "));
+}
+
+function mainPrototype(exported) {
+  const main = exported.find((value) => value?.prototype?.runFiles);
+  if (main) return main.prototype;
+  // Old versions export only a plugin, which makes an instance at once. The first assignment to it gives it away.
+  let prototype;
+  Object.defineProperty(Object.prototype, "mode", {
+    configurable: true,
+    set() {
+      prototype = Object.getPrototypeOf(this);
+      throw new Error("the instance is not needed");
+    },
+  });
+  try {
+    exported.find((value) => value?.name === "VitestPlugin")().catch(() => {});
+  } finally {
+    delete Object.prototype.mode;
+  }
+  return prototype;
 }
 
 function hookClass(prototype, report) {
@@ -41,7 +63,7 @@ function hookClass(prototype, report) {
   prototype.start = async function (...args) {
     if (main) return start.apply(this, args);
     main = this;
-    configure(this);
+    configure(this, report);
     try {
       const result = await start.apply(this, args);
       reportRun(this, expected, report);
@@ -62,16 +84,39 @@ function hookClass(prototype, report) {
 }
 
 function fileOf(spec) {
-  return spec.moduleId ?? spec[1];
+  return typeof spec === "string" ? spec : (spec.moduleId ?? spec[1]);
 }
 
-function configure(vitest) {
+function configure(vitest, report) {
   if (vitest.config.snapshotOptions.updateSnapshot !== "none") allowObsoleteSnapshots(vitest.state);
-  for (const { config } of [vitest, ...vitest.projects]) {
+  const configs = new Set([vitest, ...(vitest.projects ?? [])].map((project) => project.config));
+  const narrows = run.names && !Array.from(configs).some((config) => config.testNamePattern);
+  const watcher = writeWatcher(report);
+  for (const config of configs) {
+    config.watch = false;
     config.includeTaskLocation = true;
     config.snapshotOptions.updateSnapshot = "none";
     if (run.testsOnly) config.coverage.enabled = false;
+    if (narrows) config.testNamePattern = new RegExp(run.namePattern);
+    if (hasPlainWorkers(config)) config.setupFiles = [watcher, ...config.setupFiles];
   }
+}
+
+// writeWatcher returns a setup file. Below node_modules, it is loaded by Node, and no plugin of the project sees it.
+function writeWatcher(report) {
+  const file = path.join(__dirname, "node_modules", `watch-${process.pid}.mjs`);
+  const [hooks, name] = [path.join(__dirname, "vitest_worker.cjs"), report.name].map((text) => JSON.stringify(text));
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, `import { createRequire } from "node:module";\ncreateRequire(${hooks})(${hooks})(${name});\n`);
+  return file.replaceAll("\\", "/");
+}
+
+function hasPlainWorkers(config) {
+  const inlined = [config.server?.deps?.inline ?? [], config.deps?.inline ?? []].flat();
+  const mayInlineWatcher = inlined.some((rule) => rule === true || (rule instanceof RegExp && rule.test("/node_modules/watch.mjs")));
+  const inBrowser = config.browser === true || config.browser?.enabled;
+  const inVM = config.experimentalVmThreads || config.poolMatchGlobs?.length > 0;
+  return [undefined, "threads", "forks"].includes(config.pool) && !inBrowser && !inVM && !mayInlineWatcher;
 }
 
 // Once it may not write snapshots, Vitest also fails a file for an obsolete one. The project's own run would not.
@@ -99,7 +144,7 @@ function reportRun(vitest, expected, report) {
   for (const file of files) {
     const error = file.result?.errors?.[0];
     if (error && file.tasks.length === 0) report.unloaded(file.filepath, error);
-    else reportSuite(file, { report, file: file.filepath, titles: [] });
+    else report.file(file.filepath, resultsOf(file, { report, file: file.filepath, titles: [] }));
   }
 
   const seen = new Set(files.filter((file) => file.result || file.mode !== "run").map((file) => file.filepath));
@@ -114,27 +159,26 @@ function reportRun(vitest, expected, report) {
   report.end();
 }
 
-function reportSuite(suite, context) {
+function resultsOf(suite, context) {
   const error = suite.result?.errors?.[0];
   const tests = testsOf(suite);
   const keptTestsFromRunning = tests.length > 0 && !tests.some((test) => ["pass", "fail"].includes(test.result?.state));
   const hookError = context.hookError ?? (keptTestsFromRunning ? error : undefined);
-  for (const task of suite.tasks) {
+  const results = suite.tasks.flatMap((task) => {
     const inner = { ...context, hookError, titles: [...context.titles, task.name] };
-    if (task.tasks) reportSuite(task, inner);
-    else reportTest(task, inner);
-  }
-  if (error && !hookError) {
-    context.report.test({ file: context.file, titles: context.titles, line: suite.location?.line, ...run.failure(error) });
-  }
+    return task.tasks ? resultsOf(task, inner) : resultOf(task, inner);
+  });
+  if (error && !hookError) results.push({ titles: context.titles, line: suite.location?.line, ...run.failure(error) });
+  return results;
 }
 
-function reportTest(test, { report, file, titles, hookError }) {
-  const place = { file, titles, line: test.location?.line };
+function resultOf(test, { report, file, titles, hookError }) {
+  const place = { titles, line: test.location?.line ?? run.lineOfTitle(file, test.name) };
   const state = test.result?.state ?? test.mode;
-  if (state === "pass") return report.test({ ...place, outcome: "passed" });
-  if (state === "fail") return report.test({ ...place, ...run.failure(test.result.errors?.[0]) });
-  if (hookError) return report.test({ ...place, ...run.failure(hookError) });
-  if (state === "skip" || state === "todo") return report.test({ ...place, outcome: "skipped" });
+  if (state === "pass") return { ...place, outcome: "passed" };
+  if (state === "fail") return { ...place, ...run.failure(test.result.errors?.[0] ?? test.result.error) };
+  if (hookError) return { ...place, ...run.failure(hookError) };
+  if (state === "skip" || state === "todo") return { ...place, outcome: "skipped" };
   report.incomplete(`Vitest did not finish ${titles.join(" > ")} in ${run.relative(file)}`);
+  return [];
 }
