@@ -1,7 +1,7 @@
 // Bun loads this file before its tests. It writes its report at the very end, so this says which test is running.
 "use strict";
 const { afterEach, beforeEach, expect } = require("bun:test");
-const { writeFileSync } = require("node:fs");
+const { appendFileSync, existsSync } = require("node:fs");
 const path = require("node:path");
 const run = require("./run.cjs");
 
@@ -10,11 +10,17 @@ function main(call, ownCI) {
   else delete process.env.CI;
   delete process.env.ZL_BUN_CI;
   run.hideFromChildren();
-  writeFileSync(path.join(__dirname, `${call}.loaded`), "");
+  // This file says that there were tests to load, and lists the snapshot files that they lack.
+  const loaded = path.join(__dirname, `${call}.loaded`);
+  appendFileSync(loaded, "");
 
   const report = run.Report.join(`${call}.jsonl`);
   let running = [];
+  let lastFile;
   beforeEach(() => {
+    const snapshots = path.join(path.dirname(Bun.main), "__snapshots__", `${path.basename(Bun.main)}.snap`);
+    if (Bun.main !== lastFile && !existsSync(snapshots)) appendFileSync(loaded, `${snapshots}\n`);
+    lastFile = Bun.main;
     const test = { file: Bun.main, titles: titlesOf(Bun.main, expect.getState?.().currentTestName) };
     running.push(test);
     report.began({ ...test, line: run.lineOfTitle(test.file, test.titles.at(-1)) });
