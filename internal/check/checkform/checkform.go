@@ -60,12 +60,12 @@ func Compare(command string, runsTests bool, change Change) Edit {
 	}
 	present := read(command, runsTests, change.New, workspaces)
 	edit := Edit{OldCommand: old.command, NewCommand: present.command, Tools: old.toolNames()}
-	stepsDiffer := old.command != present.command
+	stepsDiffer := old.command != present.command || !slices.Equal(old.pureParts(), present.pureParts())
 	settings := change.settingsOf(old)
 	for _, changed := range change.Paths {
 		file := File{Path: changed.Name, Was: old.textOf(changed.Name, stepsDiffer), Now: present.textOf(changed.Name, stepsDiffer)}
-		// A file that the old form does not run cannot alter it.
-		if file.Was == "" {
+		// A file that the old form does not run cannot alter it, unless it is new and takes the place of one.
+		if file.Was == "" && (!changed.Added || isShared(changed.Name)) {
 			file.Now = ""
 		}
 		settings.addTo(&file, changed)
@@ -147,6 +147,10 @@ func (f form) toolNames() []string {
 		}
 	}
 	return names
+}
+
+func (f form) pureParts() []part {
+	return slices.DeleteFunc(slices.Clone(f.parts), func(p part) bool { return p.mixed })
 }
 
 func (f form) textOf(name string, withMixed bool) string {

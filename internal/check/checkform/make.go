@@ -69,8 +69,9 @@ func (r *reader) make(dir string, args []string) form {
 	run := makeRun{reader: r, makefile: m, home: home, call: shell.Join(call), done: map[string]bool{}}
 	f := r.sequence(run.targets(goals))
 	f.command = inShell(enter(dir, home) + f.command)
-	if !r.hasTests {
-		f.parts = append(f.parts, m.others...)
+	for _, others := range m.others {
+		others.mixed = r.hasTests
+		f.parts = append(f.parts, others)
 	}
 	return f
 }

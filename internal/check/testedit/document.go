@@ -2,7 +2,6 @@ package testedit
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/zl/zl/internal/check/lexer"
 )
@@ -52,6 +51,8 @@ type document struct {
 	byKey    map[string]*unit
 	// helpers holds the helpers and imports by name.
 	helpers map[string][]*unit
+	// examples holds what the tests in documentation say, by the index of their token.
+	examples map[int][]string
 }
 
 func parse(name, source string) *document {
@@ -61,13 +62,16 @@ func parse(name, source string) *document {
 		language: lexer.LanguageOf(name),
 		byKey:    map[string]*unit{},
 		helpers:  map[string][]*unit{},
+		examples: map[int][]string{},
 	}
 	if len(source) > maxFileSize {
 		d.language = lexer.Unknown
 	}
 	if d.language != lexer.Unknown {
 		d.tokens = lexer.Scan(d.language, source)
-		d.addUnits(lexer.Range{End: len(d.tokens)}, nil, map[string]int{}, 0)
+		seen := map[string]int{}
+		d.addUnits(lexer.Range{End: len(d.tokens)}, nil, seen, 0)
+		d.addDocumented(seen)
 	}
 	return d
 }
@@ -114,8 +118,7 @@ func (d *document) isInert(statement lexer.Range) bool {
 func (d *document) isDocstring(at int) bool {
 	token := d.tokens[at]
 	standsAlone := token.Indent >= 0 && token.Parent < 0 && (at+1 == len(d.tokens) || d.tokens[at+1].Indent >= 0)
-	return d.language == lexer.Python && token.Kind == lexer.String && standsAlone &&
-		!d.tokens.Is(at-1, "\\") && !strings.Contains(token.Text, ">>>")
+	return d.language == lexer.Python && token.Kind == lexer.String && standsAlone && !d.tokens.Is(at-1, "\\")
 }
 
 // indexes lists a unit's own tokens: for a group, those around its members.

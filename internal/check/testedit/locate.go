@@ -16,6 +16,9 @@ func (d *document) locate(test Test) (found *unit, score int) {
 			continue
 		}
 		fit := u.fit(test.Name)
+		if u.isDocumentation() {
+			fit = u.documentationFit(test, fit)
+		}
 		if span := u.span(); u.role == testRole && span.First <= test.Line && test.Line <= span.Last {
 			fit++
 		}
@@ -39,6 +42,12 @@ func (d *document) locate(test Test) (found *unit, score int) {
 func (u *unit) fit(reported string) int {
 	const exact = 1000
 	if u.name == "" {
+		return 0
+	}
+	if u.isDocumentation() {
+		if u.documents(reported, false) {
+			return exact + 2*len(u.name[strings.LastIndexByte(u.name, '.')+1:])
+		}
 		return 0
 	}
 	if u.title == 0 {

@@ -35,6 +35,9 @@ func (d *document) piece(indexes []int) piece {
 		}
 		token := d.tokens[at]
 		text := d.canonical(token)
+		if examples := d.examples[at]; examples != nil {
+			text = strings.Join(examples, "\n\n")
+		}
 		// In Python the depth of a line is a part of its meaning.
 		if d.language == lexer.Python && token.Indent >= 0 && token.Parent < 0 && !token.Closes() && !d.tokens.Is(at-1, "\\") {
 			for len(indents) > 0 && indents[len(indents)-1] >= token.Indent {

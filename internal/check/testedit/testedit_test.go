@@ -85,7 +85,30 @@ for (const n of [7, 8]) {
 }
 `
 
+const pyDoctests = `"""
+>>> 1 + 1
+2
+"""
+def fee(n):
+    """A fee.
+
+    >>> fee(100)
+    1
+    """
+class Cart:
+    def fee(self):
+        """
+        >>> Cart().fee()
+        7
+        """
+`
+
+const rustDocTests = "/// ```\n/// assert_eq!(m::fee(700), 7);\n/// ```\npub fn fee() {}\n" +
+	"#[cfg(test)]\nmod tests {\n    #[test]\n    fn fee() { assert_eq!(f(100), 1); }\n}\n"
+
 var samples = map[string]string{
+	"shop.py":   pyDoctests,
+	"lib.rs":    rustDocTests,
 	"a_test.go": goTests,
 	"test_a.py": pyTests,
 	"a.test.ts": jsTests,
@@ -160,6 +183,12 @@ func TestExplain(t *testing.T) {
 		{name: "fee > large > works", file: edited("a.test.ts", "cents: 9", "cents: 8"), cause: Own, values: "{ cents: 9 } { cents: 8 }"},
 		{name: "loop 7", file: edited("a.test.ts", "[7, 8]", "[8]"), cause: Own},
 		{name: "tests::fee", file: edited("a.rs", ", 1)", ", 2)"), cause: Own, values: "1 2"},
+		{name: "shop.fee", file: edited("shop.py", "    1\n", "    2\n"), cause: Own, values: "1 2"},
+		{name: "shop.fee", file: edited("shop.py", "    7\n", "    8\n", "A fee", "The fee")},
+		{name: "shop.Cart.fee", file: edited("shop.py", "    7\n", "    8\n"), cause: Own, values: "7 8"},
+		{name: "shop", file: edited("shop.py", "1 + 1", "1 + 1  # doctest: +SKIP"), cause: Own},
+		{name: "lib.rs - fee", file: edited("lib.rs", ", 7)", ", 8)"), cause: Own, values: "7 8"},
+		{name: "tests::fee", file: edited("lib.rs", ", 7)", ", 8)")},
 		{name: "fee", file: edited("A.java", "(1,", "(2,"), cause: Own, values: "1 2"},
 		{name: "Fee is small", file: edited("a_spec.rb", "eq 1", "eq 2"), cause: Own, values: "1 2"},
 	}

@@ -18,6 +18,9 @@ func (d difference) values() (was, now string) {
 	if len(d.before.texts) == 0 || len(d.after.texts) == 0 {
 		return "", ""
 	}
+	if before := d.before.doc.examples[d.before.indexes[0]]; before != nil {
+		return d.exampleValues(before, d.after.doc.examples[d.after.indexes[0]])
+	}
 	for _, hunk := range lexer.Hunks(d.before.texts, d.after.texts) {
 		oldAt := d.before.indexes[min(hunk.Old.Start, len(d.before.indexes)-1)]
 		newAt := d.after.indexes[min(hunk.New.Start, len(d.after.indexes)-1)]
