@@ -98,7 +98,7 @@ func (r *Runner) excused(test report.Test) bool {
 // problem says why a run did not pass, if failing tests are not the whole reason.
 func problem(result execute.Result) string {
 	if result.Stopped != "" {
-		return result.Stopped
+		return result.Stopped + whileRunning(result)
 	}
 	flaw := ""
 	exitExplained := result.ExitCode == 0
@@ -113,6 +113,20 @@ func problem(result execute.Result) string {
 		return fmt.Sprintf("exit code %d", result.ExitCode)
 	}
 	return fmt.Sprintf("exit code %d; %s", result.ExitCode, flaw)
+}
+
+// whileRunning names the tests that had not ended when the time ran out.
+func whileRunning(result execute.Result) string {
+	var names []string
+	for _, test := range result.Failing() {
+		if test.Hung {
+			names = append(names, test.ID)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return ", in " + secret.Mask(text.Clip(text.Line(text.Some(names)), maxProblem))
 }
 
 // Excerpt is the part of a run's output that explains its failure.

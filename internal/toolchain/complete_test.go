@@ -96,6 +96,10 @@ func TestHowPythonRunsEnd(t *testing.T) {
 		{command: "make test", tests: bad + " " + good},
 		{command: "make reversed", tests: bad + " " + good},
 		{command: "make both", tests: bad, unexplained: "stopped before `python3 -m pytest test_good.py`"},
+		{command: "env A=1 make parts", tests: bad, unexplained: "stopped before"},
+		{command: "python3 driver.py", tests: bad, unexplained: "`python3 driver.py` may stop at a failure"},
+		{command: "PYTHONPATH=own " + pytest + "test_site.py", tests: "test_site:passed"},
+		{command: "python3 -m doctest guide.txt shop.py", tests: "guide.txt:failed", flaw: "1 of its 2 files"},
 		{command: "make lint", tests: "no report"},
 		{command: "sh then_lint.sh", tests: bad, unexplained: "`grep -q tidy shop.py` comes after the tests"},
 		{command: pytest + "test_bad.py && " + pytest + "test_good.py", tests: bad, unexplained: "stopped before"},
@@ -126,12 +130,83 @@ func TestHowGoRunsEnd(t *testing.T) {
 		{command: "go test ./panics", tests: "TestPanics:failed", flaw: "ended early"},
 		{command: "go test -timeout 100ms ./hangs", tests: "TestHangs:hung", flaw: "ended early"},
 		{command: "go test ./exits ./good", tests: "TestGood:passed", flaw: "m/exits ended early"},
-		{command: "go test ./optional ./good", tests: "TestGood:passed"},
+		{command: "go test ./optional ./good", tests: "TestGood:passed TestNeedsDatabase:skipped"},
+		{command: "go test ./never ./good", tests: "TestGood:passed", flaw: "m/never ended early"},
 		{command: "go test -failfast ./bad", tests: bad, flaw: "-failfast"},
 		{command: "sh -c 'go test -failfast ./bad'", tests: bad, flaw: "-failfast"},
 		{command: "sh -c 'go test ./good; go vet ./vet'", tests: "TestGood:passed", unexplained: "`go vet ./vet` comes after"},
 		{command: "sh -c 'go test -list . ./good'", tests: "no report"},
 	})
+}
+
+func TestEachTestHasAStableIDAndAPlace(t *testing.T) {
+	t.Parallel()
+	const pytest = "python3 -m pytest "
+	for _, test := range []struct{ project, needs, command, want string }{
+		{
+			project: "hidden-go", command: "go test ./places",
+			want: "m/places.Example places/a_test.go:14, m/places.TestFiles places/a_test.go:9, " +
+				"m/places.TestFiles/places/a.txt places/a_test.go:9",
+		},
+		{
+			project: "hidden-python", needs: pytest + "--version", command: "cd sub && " + pytest,
+			want: "sub/test_paths.py::test_path[<object object>] sub/test_paths.py:2, " +
+				"sub/test_paths.py::test_path[sub/test_paths.py] sub/test_paths.py:2",
+		},
+		{project: "hidden-python", needs: "python3 -V", command: "python3 -m unittest test_doctests", want: "shop.fee shop.py:2"},
+		{
+			project: "hidden-python", needs: "python3 -V", command: "python3 -m doctest shop.py guide.txt",
+			want: "guide.txt guide.txt:1, shop.fee shop.py:2",
+		},
+	} {
+		t.Run(test.command, func(t *testing.T) {
+			s := openProject(t, test.project, test.needs)
+			run := runPlan(t, All(), testRequest(t, s.project, test.command))
+			var placed []string
+			for _, result := range run.report.Tests {
+				placed = append(placed, fmt.Sprintf("%s %s:%d", result.ID, result.File, result.Line))
+			}
+			slices.Sort(placed)
+			if got := strings.Join(placed, ", "); got != test.want {
+				t.Errorf("got %s, want %s\n%s", got, test.want, run.output)
+			}
+		})
+	}
+}
+
+func TestGoSelectsBehindARecipeThatCannotBeOpened(t *testing.T) {
+	t.Parallel()
+	s := openProject(t, "hidden-go", "make --version && awk 'BEGIN {}'")
+	selection, _ := goTest{}.Select(s.project, "make test")
+	// Both vet and gofmt would object to the package vet.
+	run := runPlan(t, All(), testRequest(t, s.project, selection.Command([]string{"good"})))
+	if got := run.summary(); got != "TestGood:passed" || run.exitCode != 0 {
+		t.Errorf("tests %q and exit code %d\n%s", got, run.exitCode, run.output)
+	}
+}
+
+func TestBytecodeLastsAsLongAsTheContentOfItsSource(t *testing.T) {
+	t.Parallel()
+	s := openProject(t, "hidden-python", "python3 -V")
+	cache := t.TempDir()
+	run := func(value string) string {
+		_, err := s.shell(t, "echo 'V = "+value+"' >value.py && touch -t 202001010000 value.py")
+		if err != nil {
+			t.Fatal(err)
+		}
+		request := testRequest(t, s.project, "python3 -v -c 'import value; print(\"value is\", value.V)'")
+		request.CacheDir = cache
+		return runPlan(t, All(), request).output
+	}
+	reused := regexp.MustCompile(`matches .*value\.py`)
+	run("1")
+	run("1")
+	if !reused.MatchString(run("1")) {
+		t.Error("an unchanged module was compiled again")
+	}
+	if !strings.Contains(run("2"), "value is 2") {
+		t.Error("an edit that kept the size and the mtime was missed")
+	}
 }
 
 func TestAHiddenGoTestPrintsWhatItWouldWithoutZl(t *testing.T) {
@@ -176,6 +251,7 @@ func TestPytestSelectsWithinTheProjectsOwnArguments(t *testing.T) {
 
 func TestSelectionsLeaveOutLinters(t *testing.T) {
 	const files = `ZL_TEST_FILES=$(printf '%s\n' {files}) `
+	const packages = `ZL_TEST_PACKAGES=$(printf '%s\n' {packages}) `
 	for _, test := range []struct{ command, makefile, want string }{
 		{command: "go vet ./... && CGO_ENABLED=0 go test -race ./...", want: "CGO_ENABLED=0 go test -race {packages}"},
 		{command: "go generate ./... && go test ./...", want: "go generate ./... && go test {packages}"},
@@ -185,10 +261,13 @@ func TestSelectionsLeaveOutLinters(t *testing.T) {
 		{command: "uv run ruff check && uv run --with x pytest -q", want: files + "uv run --with x pytest -q"},
 		{command: "make test", makefile: "GO ?= go\ntest: vet\n\t@$(GO) test ./...\nvet:\n\t$(GO) vet ./...\n", want: "go test {packages}"},
 		{command: "make", makefile: "all:\n\t$(MAKE) unit\nunit:\n\tpytest\n", want: files + "pytest"},
-		{command: "make test", makefile: "export MODE = ci\ntest:\n\tgo test ./...\n"},
-		{command: "make test", makefile: "test:\n\tcd api && true\n\tpytest\n"},
-		{command: "make test", makefile: "test:\n\t-go test ./...\n"},
-		{command: "make test", makefile: "test:\n\tgo test $(shell cat flags) ./...\n"},
+		{command: "make test", makefile: "export MODE = ci\ntest:\n\tgo test ./...\n", want: packages + "make test"},
+		{command: "make test", makefile: "test:\n\tcd api && true\n\tpytest\n", want: files + "make test"},
+		{command: "make test", makefile: "test:\n\t-go test ./...\n", want: packages + "make test"},
+		{command: "make test", makefile: "test:\n\tgo test ./...\n\tpytest\n"},
+		{command: "coverage run -m pytest && coverage report --fail-under=90", want: files + "coverage run -m pytest"},
+		{command: "poetry run mypy . && uv run -m tox -e py", want: files + "uv run -m tox -e py"},
+		{command: "make test", makefile: "test:\n\tgo test $(shell go list ./...)\n"},
 	} {
 		s := writeSample(t, &txtar.Archive{Comment: []byte("{}"), Files: []txtar.File{{Name: "Makefile", Data: []byte(test.makefile)}}})
 		got := ""

@@ -62,11 +62,18 @@ func (goTest) CleanEnv(ctx context.Context, project Project, env Env) Env {
 		stored, _ := cmd.Output() // without Go nothing is stored
 		flags = string(stored)
 	}
-	kept := slices.DeleteFunc(strings.Fields(flags), func(flag string) bool {
+	kept := slices.DeleteFunc(goFlagsEntry().FindAllString(flags, -1), func(flag string) bool {
 		return slices.Contains([]string{"run", "skip", "short", "count", "list", "exec", "overlay", "failfast", "c", "n"}, goFlagName(flag))
 	})
+	// These make the snapshot libraries write what they should compare.
+	env = withoutVariables(env, "UPDATE_SNAPS", "UPDATE_SNAPSHOTS", "UPDATE_GOLDEN", "GOLDIE_UPDATE", testPackagesVariable)
 	return env.With("GOFLAGS", strings.Join(append(kept, "-count=1"), " "))
 }
+
+var goFlagsEntry = lazyPattern(`'[^']*'|"[^"]*"|\S+`)
+
+// testPackagesVariable tells the shim which packages to put in the place of ./... , one to a line.
+const testPackagesVariable = "ZL_TEST_PACKAGES"
 
 // Select knows go test over all packages of the project's root.
 func (goTest) Select(project Project, command string) (Selection, bool) {
@@ -75,7 +82,12 @@ func (goTest) Select(project Project, command string) (Selection, bool) {
 		return Selection{}, false
 	}
 	withFlags := func(flags ...string) (string, bool) {
-		return selectionFrom(project.Dir, members, func(m member) (string, bool) { return narrowGoTest(m, flags) })
+		return selectionFrom(project.Dir, members, func(m member) (string, bool) {
+			if hidesGoTestOfAll(project.Dir, m) {
+				return listVariable(testPackagesVariable, packagesPlaceholder) + " " + m.text, true
+			}
+			return narrowGoTest(m, flags)
+		})
 	}
 	template, ok := withFlags()
 	if !ok {
@@ -86,6 +98,14 @@ func (goTest) Select(project Project, command string) (Selection, bool) {
 		return named
 	}
 	return Selection{Template: template, ByName: byName}, true
+}
+
+// hidesGoTestOfAll reports whether a member is a script whose only runners are go test over all packages of the root.
+func hidesGoTestOfAll(root string, m member) bool {
+	runners := m.hiddenRunners(root)
+	return len(runners) > 0 && !slices.ContainsFunc(runners, func(step Step) bool {
+		return step.Dir != "." || step.Args[0] != "go" || !slices.Contains(step.Args, "./...") || slices.Contains(step.Args, "-C")
+	})
 }
 
 // narrowGoTest puts the placeholder for packages in the place of ./... , and adds flags.

@@ -4,10 +4,10 @@ import (
 	_ "embed"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/toolchain/report"
@@ -29,7 +29,13 @@ func (g goTest) Prepare(plan *Plan) error {
 	if !plan.Wants(report.GoJSON()) {
 		return nil
 	}
-	options := report.GoOptions{MayOptOut: func(pkg string) bool { return hasTestMain(plan.Project, pkg) }}
+	if plan.Env.Get("CI") == "" && strings.Contains(readText(plan.Project.Dir, "go.mod"), "/go-snaps ") {
+		plan.Env = plan.Env.With("CI", "true") // go-snaps would write a missing snapshot and pass
+	}
+	modules := sync.OnceValue(func() map[string]string { return goModules(plan.Project) })
+	options := report.GoOptions{Package: func(importPath string) report.GoPackage {
+		return readGoTests(plan.Project.Dir, goPackageFolder(plan.Project, modules(), importPath))
+	}}
 	if err := g.addShim(plan, options); err != nil {
 		return err
 	}
@@ -39,6 +45,9 @@ func (g goTest) Prepare(plan *Plan) error {
 			named = true
 			options.FailFast = options.FailFast || slices.ContainsFunc(call.Args(), isGoFailFast)
 			plan.Insert(place, "-json")
+			if strings.Contains(plan.written, "GOFLAGS=") && !strings.Contains(plan.written, "-count") {
+				plan.Insert(place, "-count=1") // the command replaces the variable that turns off the result cache
+			}
 			plan.insertBefore(call[0], InRunnerVariable+"=1")
 		}
 	}
@@ -53,7 +62,7 @@ func isGoFailFast(arg string) bool {
 }
 
 func goFlagName(flag string) string {
-	name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
+	name, _, _ := strings.Cut(strings.TrimLeft(flag, `-"'`), "=")
 	return strings.TrimPrefix(name, "test.")
 }
 
@@ -77,25 +86,9 @@ func (g goTest) addShim(plan *Plan, options report.GoOptions) error {
 	if err := os.WriteFile(filepath.Join(scratch, "text.awk"), goTextFilter, 0o600); err != nil {
 		return err
 	}
-	plan.Env = plan.Env.Prepend("PATH", shims).With(goReportsVariable, scratch)
+	plan.Env = plan.Env.Prepend("PATH", shims).With(goReportsVariable, scratch).With("ZL_ROOT", plan.Project.Dir)
 	plan.Sources = append(plan.Sources, Source{Format: report.GoJSONWith(options), Dir: scratch, Glob: "*.json", Optional: true})
 	return nil
-}
-
-// hasTestMain reports whether a package's tests declare TestMain. Its folder is the longest that ends the import path.
-func hasTestMain(project Project, importPath string) bool {
-	folder := "."
-	for _, file := range project.Files {
-		dir := path.Dir(file.Path)
-		if strings.HasSuffix(file.Path, "_test.go") && strings.HasSuffix("/"+importPath, "/"+dir) && len(dir) >= len(folder) {
-			folder = dir
-		}
-	}
-	entries, _ := os.ReadDir(filepath.Join(project.Dir, folder)) // what cannot be read excuses nothing
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		isTest := strings.HasSuffix(entry.Name(), "_test.go")
-		return isTest && strings.Contains(readText(project.Dir, folder, entry.Name()), "func TestMain(")
-	})
 }
 
 // goFlagPlaces returns, for each go test among the calls, the word after which a flag may be added. -C must stay first.

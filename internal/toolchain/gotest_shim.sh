@@ -4,6 +4,10 @@ if [ -n "$ZL_IN_RUNNER" ] || [ ! -d "$ZL_GO_REPORTS" ]; then
 	exec go "$@"
 fi
 
+if [ -n "$ZL_TEST_PACKAGES" ] && [ "$1" = vet ]; then
+	exit 0
+fi
+
 # before counts the words after which a flag may be added, since -C must stay first.
 case "$1 $2 $3" in
 "test -C "* | "-C "*" test") before=3 ;;
@@ -12,7 +16,7 @@ case "$1 $2 $3" in
 *) exec go "$@" ;;
 esac
 
-json= verbose= failfast=
+json= verbose= failfast= count=-count=1
 for word in $GOFLAGS "$@"; do
 	flag=${word#-}
 	flag=${flag#-}
@@ -22,6 +26,7 @@ for word in $GOFLAGS "$@"; do
 	-*)
 		case $flag in
 		c | n | h | help | list | list=* | bench | bench=* | fuzz | fuzz=* | json=false) exec go "$@" ;;
+		count | count=*) count= ;;
 		json | json=true) json=1 ;;
 		v | v=true) verbose=1 ;;
 		failfast | failfast=true) failfast=1 ;;
@@ -37,14 +42,30 @@ if [ -n "$failfast" ]; then
 	echo '{"Action":"failfast"}' >>"$events"
 fi
 
-position=0
+packages=
+if [ . -ef "$ZL_ROOT" ]; then
+	packages=$ZL_TEST_PACKAGES
+fi
+unset ZL_TEST_PACKAGES
+
+set -f
+IFS='
+'
+position=0 previous=
 for word do
 	shift
 	position=$((position + 1))
-	set -- "$@" "$word"
-	if [ "$position" = "$before" ] && [ -z "$json" ]; then
-		set -- "$@" -json
+	if [ "$word" = ./... ] && [ -n "$packages" ] && [ "$previous" != -coverpkg ]; then
+		set -- "$@" $packages
+	else
+		set -- "$@" "$word"
 	fi
+	if [ "$position" = "$before" ]; then
+		# A script may have replaced the GOFLAGS that turn off the result cache.
+		set -- "$@" $count
+		[ -n "$json" ] || set -- "$@" -json
+	fi
+	previous=$word
 done
 
 show() {

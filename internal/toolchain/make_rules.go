@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -163,7 +164,7 @@ func (m *makeRules) addRule(targets, needs, command string) []*makeRule {
 	var added []*makeRule
 	for _, target := range strings.Fields(m.expand(targets, 0)) {
 		m.unsure = m.unsure || slices.Contains([]string{".ONESHELL", ".EXPORT_ALL_VARIABLES", ".IGNORE"}, target)
-		if m.first == "" && !strings.HasPrefix(target, ".") {
+		if m.first == "" && !strings.HasPrefix(target, ".") && !strings.Contains(target, "%") {
 			m.first = target
 		}
 		rule := cmp.Or(m.rules[target], &makeRule{})
@@ -183,7 +184,10 @@ func (m *makeRules) linesOf(targets []string, made map[string]bool) []string {
 	for _, target := range targets {
 		rule := m.rules[target]
 		if rule == nil {
-			m.unsure = true // a pattern rule may make it
+			m.unsure = true
+			rule = m.patternRuleFor(target)
+		}
+		if rule == nil {
 			continue
 		}
 		if made[target] {
@@ -204,6 +208,17 @@ func (m *makeRules) linesOf(targets []string, made map[string]bool) []string {
 		}
 	}
 	return lines
+}
+
+// patternRuleFor returns the recipe of a rule such as test-% that makes the target, or nil.
+func (m *makeRules) patternRuleFor(target string) *makeRule {
+	for _, pattern := range slices.Sorted(maps.Keys(m.rules)) {
+		prefix, suffix, isPattern := strings.Cut(pattern, "%")
+		if isPattern && prefix+suffix != "" && strings.HasPrefix(target, prefix) && strings.HasSuffix(target, suffix) {
+			return &makeRule{recipe: m.rules[pattern].recipe}
+		}
+	}
+	return nil
 }
 
 // expand fills in plain variables. A function or an automatic variable becomes a word that only make could know.

@@ -68,6 +68,9 @@ func prepareWith(toolchains []Toolchain, request Request) (*Plan, error) {
 	if err := plan.addDeclaredSource(); err != nil {
 		return nil, err
 	}
+	if err := plan.skipHiddenLinters(); err != nil {
+		return nil, fmt.Errorf("leaving the linters out of the run: %w", err)
+	}
 	if len(plan.Sources) > 0 {
 		plan.watchEnding(plan.written)
 	}

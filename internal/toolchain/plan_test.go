@@ -72,7 +72,7 @@ func TestWhichReportsACommandGets(t *testing.T) {
 		want     string
 	}{
 		{command: "go vet ./... && go test ./...", want: "[go-json]"},
-		{command: "go test ./... && pytest && mvn verify", want: "[go-json python-journal junit]"},
+		{command: "go test ./... && pytest", want: "[go-json python-journal]"},
 		{command: "go test ./... | tee log", want: "[]"},
 		{command: "node --test --test-reporter=dot", want: "[node-events]"},
 		{command: "pytest", declared: planning.Report{Format: "none"}, want: "[]"},

@@ -83,7 +83,7 @@ func isolatedPytestWords(calls []shell.Call) []shell.Word {
 	var words []shell.Word
 	for _, call := range calls {
 		at := slices.IndexFunc(call, func(word shell.Word) bool { return shell.Program(word.Text) == "pytest" })
-		if at >= 0 && runsPytest(call.Args()) && isIsolated(call) {
+		if at >= 0 && runsPytest(call.Args()) && isIsolated(call.Args()) {
 			words = append(words, call[at])
 		}
 	}

@@ -2,10 +2,7 @@ package toolchain
 
 import (
 	"context"
-	"os"
-	"os/exec"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -103,83 +100,13 @@ func pythonInterpreter(folder Folder) string {
 
 // CleanEnv drops the caller's options, which could deselect tests or turn off assert. The project's own are in its files.
 func (python) CleanEnv(_ context.Context, _ Project, env Env) Env {
-	return withoutVariables(env, "PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTHONOPTIMIZE", "TOXENV", "TOX_SKIP_ENV",
-		testFilesVariable, testNamesVariable)
+	return withoutVariables(env, "PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTHONOPTIMIZE", "TOXENV", "TOX_SKIP_ENV", "TOX_OVERRIDE",
+		"NOXSESSION", "INLINE_SNAPSHOT_DEFAULT_FLAGS", testFilesVariable, testNamesVariable)
 }
 
 func (p python) Prepare(plan *Plan) error {
-	discardBytecode(plan)
+	useOwnBytecode(plan)
 	return p.addHooks(plan)
-}
-
-// discardBytecode keeps Python from running stale bytecode, which it judges by size and mtime alone.
-// The project's bytecode is discarded, and that of libraries stays.
-func discardBytecode(plan *Plan) {
-	dir := plan.Project.Dir
-	cache := filepath.Join(plan.CacheDir, "pycache")
-	projectCache := filepath.Join(cache, strings.TrimPrefix(dir, filepath.VolumeName(dir)))
-	entries, _ := os.ReadDir(projectCache) // the first run has none
-	for _, entry := range entries {
-		if _, err := os.Stat(filepath.Join(dir, entry.Name(), "pyvenv.cfg")); err != nil {
-			_ = os.RemoveAll(filepath.Join(projectCache, entry.Name()))
-		}
-	}
-	// The hooks of earlier runs lay in folders that are gone.
-	temp := filepath.Dir(plan.TempDir)
-	tempCache := filepath.Join(cache, strings.TrimPrefix(temp, filepath.VolumeName(temp)))
-	entries, _ = os.ReadDir(tempCache)
-	for _, entry := range entries {
-		if _, err := os.Stat(filepath.Join(temp, entry.Name())); err != nil {
-			_ = os.RemoveAll(filepath.Join(tempCache, entry.Name()))
-		}
-	}
-	plan.Env = plan.Env.With("PYTHONPYCACHEPREFIX", cache)
-}
-
-const printImportRoots = `
-import os, sys
-roots = list(sys.path)
-for name, module in list(sys.modules.items()):
-    if name.startswith("__editable__"):
-        roots += [os.path.dirname(p) for p in getattr(module, "MAPPING", {}).values()]
-print("\n".join(os.path.realpath(r) for r in roots if r))
-`
-
-// PrepareReplay puts the copy first on Python's path wherever an editable install points into the user's tree.
-func (python) PrepareReplay(ctx context.Context, replay *Replay) {
-	if !replay.Project.HasExtension(".py") {
-		return
-	}
-	interpreter := pythonUsedBy(stepsOf(replay.Project.Dir, replay.Command))
-	cmd := exec.CommandContext(ctx, interpreter, "-B", "-c", printImportRoots)
-	cmd.Dir = replay.Project.Dir
-	roots, _ := cmd.Output() // without Python there is no install to get ahead of
-	var copies []string
-	for root := range strings.Lines(string(roots)) {
-		inside, err := filepath.Rel(replay.Top, strings.TrimSpace(root))
-		if err == nil && filepath.IsLocal(inside) && !strings.Contains(inside, "site-packages") {
-			copies = append(copies, filepath.Join(replay.CopyTop, inside))
-		}
-	}
-	if len(copies) > 0 {
-		replay.Env = replay.Env.Prepend("PYTHONPATH", copies...)
-	}
-}
-
-func pythonUsedBy(steps []Step) string {
-	interpreter := "python3"
-	for _, step := range steps {
-		if strings.HasPrefix(step.program(), "python") {
-			interpreter = step.Args[0]
-		}
-		if step.program() != "pytest" {
-			continue
-		}
-		if launcher, err := exec.LookPath(step.Args[0]); err == nil {
-			interpreter = filepath.Join(filepath.Dir(launcher), "python3")
-		}
-	}
-	return interpreter
 }
 
 func (python) RestoreSettings(file SettingsFile) (string, bool) {

@@ -10,9 +10,9 @@ import (
 // runsPytest reports whether a call runs pytest on this machine, perhaps through an interpreter or a tool such as uv.
 func runsPytest(args []string) bool { return pythonRunnerOf(args) == "pytest" }
 
-// pythonRunnerOf returns pytest or unittest if the call runs one of them, and otherwise "".
+// pythonRunnerOf returns pytest, unittest or doctest if the call runs one of them, and otherwise "".
 func pythonRunnerOf(args []string) string {
-	args = withoutWrappers(args)
+	args = innermost(args)
 	if len(args) == 0 {
 		return ""
 	}
@@ -22,8 +22,6 @@ func pythonRunnerOf(args []string) string {
 		return "pytest"
 	case isPythonInterpreter(program) || program == "coverage":
 		return pythonRunnerModule(args)
-	case program == "uvx" || slices.Contains([]string{"uv", "poetry", "pipenv", "pdm", "hatch", "rye", "pixi"}, program):
-		return pythonRunnerBehindTool(args)
 	}
 	return ""
 }
@@ -39,7 +37,7 @@ func pythonRunnerModule(args []string) string {
 		return ""
 	}
 	switch module := args[at+1]; module {
-	case "pytest", "unittest":
+	case "pytest", "unittest", "doctest":
 		return module
 	case "coverage":
 		return pythonRunnerModule(args[at+1:])
@@ -47,19 +45,46 @@ func pythonRunnerModule(args []string) string {
 	return ""
 }
 
-func pythonRunnerBehindTool(args []string) string {
+func isPythonTool(program string) bool {
+	return slices.Contains([]string{"uv", "uvx", "poetry", "pipenv", "pdm", "hatch", "rye", "pixi"}, program)
+}
+
+// behindPythonTool returns the command that a call such as uv run starts, or nil.
+func behindPythonTool(args []string) []string {
 	rest := args[1:]
 	if shell.Program(args[0]) != "uvx" {
 		at := slices.Index(args, "run")
 		if at < 0 {
-			return ""
+			return nil
 		}
 		rest = args[at+1:]
 	}
-	return pythonRunnerOf(shell.AfterOptions(rest,
+	if at := slices.Index(rest, "-m"); at >= 0 && len(shell.Operands(rest[:at], pythonToolOptions()...)) == 0 {
+		return append([]string{"python"}, rest[at:]...)
+	}
+	return shell.AfterOptions(rest, pythonToolOptions()...)
+}
+
+// pythonToolOptions lists the options of uv run and its like that take a value.
+func pythonToolOptions() []string {
+	return []string{
 		"--with", "-w", "--with-editable", "--with-requirements", "--from", "--extra", "--group", "--only-group", "--no-group",
 		"--no-extra", "--python", "-p", "--project", "--directory", "--package", "--env-file", "--index", "--resolution", "-e",
-	))
+		"--index-url", "--extra-index-url", "--default-index", "--find-links", "-f", "--cache-dir", "--config-file", "--color",
+		"--prerelease", "--exclude-newer", "--link-mode", "--python-preference", "--environment", "-C", "-P",
+	}
+}
+
+// innermost returns the command at the end of wrappers such as env and uv run.
+func innermost(args []string) []string {
+	args = withoutWrappers(args)
+	if len(args) == 0 || !isPythonTool(shell.Program(args[0])) {
+		return args
+	}
+	if inner := behindPythonTool(args); len(inner) > 0 {
+		return innermost(inner)
+	}
+	return args
 }
 
 // pythonRunnerAt returns the place of the program that leads to pytest or unittest, or -1.
@@ -71,8 +96,7 @@ func pythonRunnerAt(args []string) int {
 }
 
 // isIsolated reports whether a call tells Python to ignore PYTHONPATH or sitecustomize.
-func isIsolated(call shell.Call) bool {
-	args := call.Args()
+func isIsolated(args []string) bool {
 	if shell.Program(args[0]) == "env" && slices.Contains(args[:min(len(args), 2)], "-i") {
 		return true
 	}

@@ -24,7 +24,9 @@ const pythonReportsVariable = "ZL_PYTHON_REPORTS"
 // addHooks reaches every pytest and unittest that the command starts, however it does that.
 func (p python) addHooks(plan *Plan) error {
 	plan.Env = plan.Env.With(pythonReportsVariable, "")
-	named := slices.ContainsFunc(plan.Calls(), func(call shell.Call) bool { return runsPytest(call.Args()) && !isIsolated(call) })
+	named := slices.ContainsFunc(plan.Calls(), func(call shell.Call) bool {
+		return runsPytest(call.Args()) && !isIsolated(call.Args())
+	})
 	wanted := named && plan.Wants(report.JUnit()) || plan.wantsHiddenRunners() && plan.Project.HasExtension(".py")
 	if !wanted && !strings.Contains(plan.Command, testFilesVariable) {
 		return nil

@@ -11,7 +11,7 @@ import (
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
-// pythonJournal is the format that the hooks for pytest and unittest write: one file for each call, one event to a line.
+// pythonJournal is the format that the hooks for pytest, unittest and doctest write: one file for each call, one event to a line.
 func pythonJournal() report.Format {
 	return report.Format{Name: "python-journal", Parse: parsePythonJournal}
 }
@@ -21,7 +21,6 @@ type pythonEvent struct {
 	// Key ties a test's result to its start.
 	Key      string         `json:"key"`
 	ID       string         `json:"id"`
-	Class    string         `json:"class"`
 	Name     string         `json:"name"`
 	File     string         `json:"file"`
 	Line     int            `json:"line"`
@@ -66,7 +65,7 @@ func parsePythonJournal(into *report.Report, source io.Reader) error {
 func (e pythonEvent) test() report.Test {
 	// A name that the code itself lacks is a fault of the code.
 	missingInTest := e.MissingIn != "" && (Runnable(filepath.ToSlash(e.MissingIn)) || isPythonTestSupport(e.MissingIn))
-	test := report.Test{
+	return report.Test{
 		ID:       e.ID,
 		Name:     e.Name,
 		Outcome:  e.Outcome,
@@ -75,12 +74,6 @@ func (e pythonEvent) test() report.Test {
 		Message:  e.Message,
 		Unloaded: e.Unloaded || missingInTest,
 	}
-	if test.ID == "" {
-		junit := report.JUnitCase{Name: e.Name, Class: e.Class, File: e.File}
-		test.ID = junit.ID()
-		fixPytestCase(junit, &test)
-	}
-	return test
 }
 
 // isPythonTestSupport looks only at the end of an absolute path, since the project itself may lie in a folder of tests.

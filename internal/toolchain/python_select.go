@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/zl/zl/internal/base/shell"
@@ -13,12 +14,12 @@ const (
 	testNamesVariable = "ZL_TEST_NAMES"
 )
 
-// Select knows pytest and unittest, with whatever options and folders the project gives them.
+// Select knows pytest and unittest, with whatever options and folders the project gives them, also behind scripts and tox.
 func (python) Select(project Project, command string) (Selection, bool) {
 	members := testMembers(project.Dir, command, 0)
 	withVariables := func(variables string) (string, bool) {
 		return selectionFrom(project.Dir, members, func(m member) (string, bool) {
-			return variables + " " + m.text, pythonRunnerOf(m.call.Args()) != "" && !isIsolated(m.call)
+			return variables + " " + m.text, runsOnlyPythonTests(project.Dir, m)
 		})
 	}
 	files := listVariable(testFilesVariable, filesPlaceholder)
@@ -35,6 +36,13 @@ func (python) Select(project Project, command string) (Selection, bool) {
 		return named
 	}
 	return Selection{Template: template, ByName: byName}, true
+}
+
+func runsOnlyPythonTests(root string, m member) bool {
+	runners := m.runners(root)
+	return len(runners) > 0 && !slices.ContainsFunc(runners, func(step Step) bool {
+		return pythonRunnerOf(step.Args) == "" && !isTox(step) || isIsolated(step.Args)
+	})
 }
 
 func listVariable(name, words string) string { return name + `=$(printf '%s\n' ` + words + ")" }

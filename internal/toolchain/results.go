@@ -23,6 +23,7 @@ type Results struct {
 	// readers has one function for each source. It returns nil if the runner did not run.
 	readers []func() *report.Report
 	ending  ending
+	root    string
 	// reports counts the files and streams that were read.
 	reports int
 	// missing says why a report that was due is not there.
@@ -32,7 +33,7 @@ type Results struct {
 // Collect starts to gather the plan's reports, and must be called before the command starts.
 // The command's standard output is passed on to shown, in a form that people can read.
 func (p *Plan) Collect(shown io.Writer) *Results {
-	results := &Results{ending: p.ending}
+	results := &Results{ending: p.ending, root: p.Project.Dir}
 	var streams []io.Writer
 	for _, source := range p.Sources {
 		if source.Glob != "" {
@@ -68,6 +69,9 @@ func (r *Results) Finish() *report.Report {
 		default:
 			merged.Merge(part)
 		}
+	}
+	if merged != nil {
+		merged.Relativise(r.root)
 	}
 	if r.missing == "" {
 		return merged

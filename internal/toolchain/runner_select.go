@@ -59,29 +59,20 @@ func recipeMembers(root string, recipe makeRecipe, depth int) []member {
 
 func (m member) changesDir() bool { return m.call[0].Text == "cd" || m.call[0].Text == "pushd" }
 
-// hidesRunner reports whether the member is a runner, or a script that calls one.
-func (m member) hidesRunner(root string) bool {
-	return countRunners(workingSteps(root, ".", m.text)) > 0
+// runners lists the runners that the member names, or that its scripts call.
+func (m member) runners(root string) []Step {
+	return slices.DeleteFunc(workingSteps(root, ".", m.text), func(step Step) bool { return !isRunner(step) })
 }
 
-// isLinter recognises the programs that only read the code, and leave nothing that a test needs.
-func isLinter(step Step) bool {
-	args := withoutWrappers(step.Args)
-	if len(args) > 2 && (args[1] == "run" && args[0] != "golangci-lint" || args[1] == "-m") {
-		args = shell.AfterOptions(args[2:])
+// hiddenRunners is empty for a member that is itself a runner.
+func (m member) hiddenRunners(root string) []Step {
+	if isRunner(Step{Args: m.call.Args()}) {
+		return nil
 	}
-	if len(args) == 0 {
-		return false
-	}
-	program := shell.Program(args[0])
-	if program == "go" {
-		return len(args) > 1 && args[1] == "vet"
-	}
-	return slices.Contains([]string{
-		"golangci-lint", "staticcheck", "govulncheck", "revive", "errcheck", "gofmt", "gofumpt", "goimports",
-		"ruff", "flake8", "pylint", "mypy", "pyright", "black", "isort", "pycodestyle", "pyflakes", "bandit", "codespell",
-	}, program)
+	return m.runners(root)
 }
+
+func (m member) hidesRunner(root string) bool { return len(m.runners(root)) > 0 }
 
 // selectionFrom joins the members, each of the runner's own as narrow changes it.
 // It reports false if there is none of those, or if another member runs tests.

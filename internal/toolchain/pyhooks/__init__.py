@@ -1,4 +1,4 @@
-"""Attaches to pytest, unittest and tox when they are imported, and imports none of them itself."""
+"""Attaches to pytest, unittest, doctest and tox when they are imported, and imports none of them itself."""
 
 import os
 import sys
@@ -7,6 +7,9 @@ FOLDER = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 
 def install():
+    from . import bytecode
+
+    bytecode.prefer_installed()
     sys.meta_path.insert(0, ImportWatcher())
 
 
@@ -20,6 +23,12 @@ def attach_to_unittest(module):
     from . import for_unittest
 
     for_unittest.attach(module)
+
+
+def attach_to_doctest(module):
+    from . import for_doctest
+
+    for_doctest.attach(module)
 
 
 def keep_hooks_in_children(_module):
@@ -42,6 +51,7 @@ def keep_hooks_in_children(_module):
 WATCHED = {
     "_pytest.config": attach_to_pytest,
     "unittest": attach_to_unittest,
+    "doctest": attach_to_doctest,
     "tox.run": keep_hooks_in_children,
     "nox.command": keep_hooks_in_children,
 }
@@ -75,6 +85,15 @@ class AttachingLoader:
 
     def __getattr__(self, name):
         return getattr(self.loader, name)
+
+    def get_code(self, name):
+        """python -m asks for a module's code, and does not import it."""
+        code = self.loader.get_code(name)
+        if name != "doctest" or "DocTestRunner" not in code.co_names:
+            return code
+        from . import for_doctest
+
+        return compile(for_doctest.MAIN, code.co_filename, "exec")
 
     def exec_module(self, module):
         module.__loader__ = self.loader

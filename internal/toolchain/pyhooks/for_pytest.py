@@ -1,11 +1,15 @@
 """The pytest plugins that write the journal and select tests."""
 
 import os
+import re
 
 from . import journal, selection
 
 NO_TESTS_COLLECTED = 5
 FINISHED_STATUSES = (0, 1, NO_TESTS_COLLECTED)
+
+# These options make a run depend on an earlier one, or write the snapshots that it should compare.
+UNWANTED_OPTIONS = ("lf", "stepwise", "stepwise_skip", "update_snapshots", "snapshot_update", "force_regen", "regen_all")
 
 
 def attach(config_module):
@@ -22,6 +26,8 @@ def attach(config_module):
 def register_plugins(config):
     plugins = config.pluginmanager
     plugins.register(MissingNames())
+    if is_run_by_zl():
+        plugins.register(WholeRun())
     selected = selection.requested()
     if selected:
         modern = int(__import__("pytest").__version__.split(".")[0]) >= 7
@@ -33,6 +39,12 @@ def register_plugins(config):
         config.add_cleanup(recorder.finish)
 
 
+def is_run_by_zl():
+    """A worker of xdist reads the options anew, and is part of the run that started it."""
+    in_worker = "PYTEST_XDIST_WORKER" in os.environ
+    return journal.is_wanted() or in_worker and "PYTEST_CURRENT_TEST" not in os.environ
+
+
 def hook(**options):
     """Does what pytest.hookimpl does, which cannot be imported while pytest itself is loading."""
 
@@ -41,6 +53,16 @@ def hook(**options):
         return function
 
     return mark
+
+
+class WholeRun:
+    @hook(tryfirst=True)
+    def pytest_cmdline_main(self, config):
+        # One file that cannot be imported must not hide the results of the others.
+        config.option.continue_on_collection_errors = True
+        for name in UNWANTED_OPTIONS:
+            if getattr(config.option, name, None) is True:
+                setattr(config.option, name, False)
 
 
 class MissingNames:
@@ -56,6 +78,17 @@ class MissingNames:
 class Selector:
     def __init__(self, selected):
         self.selected = selected
+
+    @hook(hookwrapper=True)
+    def pytest_load_initial_conftests(self, early_config):
+        # A part of the suite would miss the coverage that the whole must reach.
+        if hasattr(early_config.known_args_namespace, "no_cov"):
+            early_config.known_args_namespace.no_cov = True
+        yield
+
+    @hook(tryfirst=True)
+    def pytest_cmdline_main(self, config):
+        config.option.warn_unused_snapshots = True  # those of the other tests are not unused
 
     def ignores(self, path):
         # None leaves the answer to pytest's own rules.
@@ -85,19 +118,33 @@ class OldSelector(Selector):
         return self.ignores(path)
 
 
-def describe(node_id, location):
-    """Names a test as pytest's JUnit report does."""
-    address, bracket, parameters = node_id.partition("[")
-    names = address.split("::")
-    module = names[0].replace("/", ".")
-    names[0] = module[:-3] if module.endswith(".py") else module
-    return {
-        "key": node_id,
-        "class": ".".join(names[:-1]),
-        "name": names[-1] + bracket + parameters,
-        "file": location[0].replace(os.sep, "/"),
-        "line": 0 if location[1] is None else location[1] + 1,
-    }
+class Names:
+    """Gives a test pytest's own id, and a file that is relative to the project."""
+
+    def __init__(self, config):
+        self.root = str(getattr(config, "rootpath", None) or config.rootdir)
+        # pytest's root may lie above the project, and a copy of the project has other folders above it.
+        self.root_is_outside = os.path.isabs(journal.in_project("file", self.root))
+
+    def describe(self, node_id, location=None):
+        path, separator, inside = node_id.partition("::")
+        file = journal.in_project(path, self.root)
+        address, bracket, parameters = inside.partition("[")
+        # A test that a class inherits is defined in another file than the one that it belongs to.
+        is_placed = location and location[1] is not None and journal.in_project(location[0], self.root) == file
+        return {
+            "key": node_id,
+            "id": (file if self.root_is_outside else path) + separator + inside,
+            "name": address.rpartition("::")[2] + bracket + parameters,
+            "file": file,
+            "line": location[1] + 1 if is_placed else 0,
+        }
+
+    def describe_suite(self, node_id):
+        """A suite that has no results of its tests stands for them all, under its dotted name."""
+        suite = self.describe(node_id)
+        name = re.sub(r"\.py(?=::|$)", "", suite["id"]).replace("::", ".").replace("/", ".") or "pytest"
+        return dict(suite, id=name, name=name)
 
 
 def failure_message(report):
@@ -117,22 +164,23 @@ class Recorder:
         self.failures = 0
         self.asks_for_help = False
         self.session = None
+        self.names = None
 
     @hook(tryfirst=True)
     def pytest_cmdline_main(self, config):
-        self.asks_for_help = any(getattr(config.option, name, None) for name in ("help", "version", "markers"))
-        # One file that cannot be imported must not hide the results of the others.
-        config.option.continue_on_collection_errors = True
+        questions = ("help", "version", "markers", "showfixtures", "show_fixtures_per_test", "cacheshow")
+        self.asks_for_help = any(getattr(config.option, name, None) for name in questions)
+        self.names = Names(config)
 
     def pytest_sessionstart(self, session):
         self.session = session
 
     def pytest_collectstart(self, collector):
         if is_module(collector.nodeid):
-            self.log.write("start", **describe(collector.nodeid, (collector.nodeid, None)))
+            self.log.write("start", **self.names.describe_suite(collector.nodeid))
 
     def pytest_collectreport(self, report):
-        test = describe(report.nodeid, (report.nodeid.partition("::")[0], None))
+        test = self.names.describe_suite(report.nodeid)
         if report.failed:
             self.failures += 1
             message = ("collection failure\n" + str(report.longrepr))[: journal.MAX_MESSAGE]
@@ -151,7 +199,7 @@ class Recorder:
         self.due.update(ids)
 
     def pytest_runtest_logstart(self, nodeid, location):
-        self.log.write("start", **describe(nodeid, location))
+        self.log.write("start", **self.names.describe(nodeid, location))
 
     def pytest_runtest_logreport(self, report):
         result = self.results.setdefault(report.nodeid, journal.Result())
@@ -167,7 +215,7 @@ class Recorder:
         if report.when not in ("setup", "call"):
             del self.results[report.nodeid]
             self.done.add(report.nodeid)
-            self.log.write("result", **describe(report.nodeid, report.location), **result.fields())
+            self.log.write("result", **self.names.describe(report.nodeid, report.location), **result.fields())
 
     def finish(self):
         if self.asks_for_help:

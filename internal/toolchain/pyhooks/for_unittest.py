@@ -109,6 +109,7 @@ def wrap(owner, name, wrapper):
         return wrapper(original, *args, **options)
 
     method.__name__ = name
+    method.__module__ = original.__module__
     method.__doc__ = original.__doc__
     method.__wrapped__ = original
     setattr(owner, name, method)

@@ -8,6 +8,7 @@ import time
 from json import dumps
 
 IN_RUNNER = "ZL_IN_RUNNER"
+REPORTS = "ZL_PYTHON_REPORTS"
 MAX_MESSAGE = 8000
 RANKS = {"passed": 0, "skipped": 1, "failed": 2}
 
@@ -15,17 +16,35 @@ RANKS = {"passed": 0, "skipped": 1, "failed": 2}
 _process_id = os.getpid
 _environment = os.environ
 _open_journals = []
+_roots = [os.path.join(resolve(os.environ.get("ZL_ROOT", ".")), "") for resolve in (os.path.abspath, os.path.realpath)]
+
+
+def is_wanted():
+    """Is false for a runner that a test has started, and if zl asks for no report."""
+    return bool(_environment.get(REPORTS)) and not _open_journals and not _environment.get(IN_RUNNER)
 
 
 def begin():
-    """Returns None for a runner that a test has started, and if no report is wanted."""
-    folder = _environment.get("ZL_PYTHON_REPORTS")
-    if not folder or _open_journals or _environment.get(IN_RUNNER):
+    """Returns None if no journal is wanted."""
+    if not is_wanted():
         return None
+    folder = _environment[REPORTS]
     try:
         return Journal(os.path.join(folder, "%020d-%d.jsonl" % (time.time() * 1e6, _process_id())))
     except OSError:
         return None  # the run has ended, or this process may not write there
+
+
+def in_project(path, start=""):
+    """Returns a path relative to the project if it lies there, and otherwise whole."""
+    if not path:
+        return ""
+    whole = os.path.normpath(os.path.join(start or os.getcwd(), path))
+    for root in _roots:
+        if whole.startswith(root):
+            whole = whole[len(root) :]
+            break
+    return whole.replace(os.sep, "/")
 
 
 class Journal:

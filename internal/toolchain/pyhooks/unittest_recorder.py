@@ -15,7 +15,7 @@ class Recorder:
     def __init__(self, log, suite, result):
         self.log = log
         self.result = result
-        self.root = os.environ.get("ZL_ROOT") or os.getcwd()
+        self.start_dir = os.getcwd()
         self.results = {}
         self.fixture_failed = False
         # Tests are described before any runs, since one may replace the functions that this needs.
@@ -98,14 +98,18 @@ class Recorder:
         key = test.id()
         if key.startswith(LOADER_PREFIX):
             module = test._testMethodName
-            return {"key": key, "name": module, "file": module.replace(".", "/") + ".py"}
+            return {"key": key, "name": module, "file": self.find_module(module)}
         file, line = locate(test)
         owner, _, name = key.rpartition(".")
         if owner.partition(".")[0] == "__main__":
             owner = os.path.splitext(os.path.basename(file))[0] + owner[len("__main__") :]
-        if file.startswith(self.root + os.sep):
-            file = file[len(self.root) + 1 :]
-        return {"key": key, "id": owner + "." + name if owner else name, "name": name, "file": file.replace(os.sep, "/"), "line": line}
+        file = journal.in_project(file, self.start_dir)
+        return {"key": key, "id": owner + "." + name if owner else name, "name": name, "file": file, "line": line}
+
+    def find_module(self, module):
+        name = module.replace(".", os.sep) + ".py"
+        paths = [os.path.join(self.start_dir, folder, name) for folder in sys.path]
+        return journal.in_project(next(filter(os.path.isfile, paths), name), self.start_dir)
 
 
 def each_test(suite):

@@ -19,8 +19,24 @@ func GoJSON() Format { return GoJSONWith(GoOptions{}) }
 type GoOptions struct {
 	// FailFast says that no test starts after a failure.
 	FailFast bool
-	// MayOptOut reports whether a package can choose to run none of its tests, as TestMain can. It may be nil.
-	MayOptOut func(pkg string) bool
+	// Package reads the tests of a package. It is asked once for each, and may be nil.
+	Package func(importPath string) GoPackage
+}
+
+// GoPackage is what the sources of a package say of its tests.
+type GoPackage struct {
+	// Folder is relative to the project, and empty if it is not known.
+	Folder string
+	// Tests says where each test, example and fuzz target is declared.
+	Tests map[string]Place
+	// MayOptOut says that TestMain can choose to run none of them.
+	MayOptOut bool
+}
+
+// Place is a line of a file.
+type Place struct {
+	File string
+	Line int
 }
 
 // GoJSONWith is GoJSON for a run of which more is known.
@@ -64,6 +80,7 @@ type goParser struct {
 	paused      map[goKey]bool
 	failedBelow map[goKey]bool
 	packages    map[string]goProgress
+	sources     map[string]GoPackage
 	buildOutput map[string]string
 	otherOutput string
 }
@@ -87,6 +104,7 @@ func parseGoJSON(into *Report, source io.Reader, options GoOptions) error {
 		paused:      map[goKey]bool{},
 		failedBelow: map[goKey]bool{},
 		packages:    map[string]goProgress{},
+		sources:     map[string]GoPackage{},
 		buildOutput: map[string]string{},
 	}
 	err := eachLine(source, func(line []byte) bool {
@@ -171,7 +189,10 @@ func (p *goParser) end(key goKey, event goEvent, outcome Outcome) {
 	output := p.running[key]
 	delete(p.running, key)
 	unfinished := p.endUnfinishedTests(key.pkg)
-	exitedEarly := p.exitedEarly(key.pkg, outcome)
+	exitedEarly := p.exitedEarly(key.pkg)
+	if exitedEarly && outcome == Passed && !p.packages[key.pkg].startedTest {
+		exitedEarly = !p.optOut(key.pkg)
+	}
 	delete(p.packages, key.pkg)
 	if outcome == Failed && (event.FailedBuild != "" || strings.Contains(output, " failed]")) {
 		p.report.Unbuilt = append(p.report.Unbuilt, cmp.Or(p.buildOutput[event.FailedBuild], output))
@@ -188,25 +209,46 @@ func (p *goParser) end(key goKey, event goEvent, outcome Outcome) {
 	}
 }
 
-func (p *goParser) exitedEarly(pkg string, outcome Outcome) bool {
+func (p *goParser) exitedEarly(pkg string) bool {
 	progress := p.packages[pkg]
-	if progress.concluded || !progress.summarised {
-		return false
+	return progress.summarised && !progress.concluded
+}
+
+// optOut reports whether a package may end well without a test, and lists its tests as skipped if so.
+func (p *goParser) optOut(pkg string) bool {
+	source := p.source(pkg)
+	if !source.MayOptOut {
+		return p.options.Package == nil
 	}
-	if progress.startedTest || outcome == Failed {
-		return true
+	for _, name := range slices.Sorted(maps.Keys(source.Tests)) {
+		if strings.HasPrefix(name, "Test") {
+			p.report.Add(p.endTest(goKey{pkg: pkg, test: name}, Skipped))
+		}
 	}
-	return p.options.MayOptOut != nil && !p.options.MayOptOut(pkg)
+	return true
+}
+
+func (p *goParser) source(pkg string) GoPackage {
+	source, known := p.sources[pkg]
+	if !known && p.options.Package != nil {
+		source = p.options.Package(pkg)
+		p.sources[pkg] = source
+	}
+	return source
 }
 
 func (p *goParser) endTest(key goKey, outcome Outcome) Test {
 	id := key.pkg + "." + key.test
 	// The name is cut from the id, so that the two share their memory.
 	test := Test{ID: id, Name: id[len(key.pkg)+1:], Outcome: outcome}
+	source := p.source(key.pkg)
+	function, _, _ := strings.Cut(key.test, "/")
+	test.File = source.Tests[function].File
+	test.Line = source.Tests[function].Line
 	if outcome == Failed {
 		test.Message = p.running[key]
 		if file, line := p.report.Locate(test.Message, "_test.go"); file != "" {
-			test.File = key.pkg + "/" + path.Base(file)
+			test.File = path.Join(cmp.Or(source.Folder, key.pkg), path.Base(file))
 			test.Line = line
 		}
 		test.Group = p.failedBelow[key] && !strings.Contains(test.Message, "_test.go:")

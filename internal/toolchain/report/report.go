@@ -5,8 +5,13 @@ package report
 import (
 	"errors"
 	"io"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/transform"
 
@@ -131,6 +136,42 @@ func (r *Report) MarkHung() {
 // DropUnfinished forgets the tests that were running when the user ended the run, which is no fault of theirs.
 func (r *Report) DropUnfinished() {
 	r.Tests = slices.DeleteFunc(r.Tests, func(test Test) bool { return test.Unfinished })
+}
+
+var objectAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` at 0x[0-9a-fA-F]{6,}>`) })
+
+// Relativise takes out of the tests' ids what differs from run to run, or between a project and its copy:
+// the project's folder, and the addresses that Python prints for objects.
+func (r *Report) Relativise(root string) {
+	if filepath.Dir(root) == root {
+		return
+	}
+	// Go writes a space in the name of a subtest as an underscore.
+	inSubtest := strings.ReplaceAll(root, " ", "_")
+	stable := func(name string) string {
+		name = withoutRoot(withoutRoot(name, root), inSubtest)
+		if strings.Contains(name, " at 0x") {
+			return objectAddress().ReplaceAllString(name, ">")
+		}
+		return name
+	}
+	for i, test := range r.Tests {
+		r.Tests[i].ID = stable(test.ID)
+		r.Tests[i].Name = stable(test.Name)
+	}
+}
+
+// withoutRoot leaves a name alone in which root only ends a longer path, as /app does in example.com/app/store.
+func withoutRoot(name, root string) string {
+	before, after, found := strings.Cut(name, root+"/")
+	if !found {
+		return name
+	}
+	last, _ := utf8.DecodeLastRuneInString(before)
+	if unicode.IsLetter(last) || unicode.IsDigit(last) {
+		return before + root + "/" + withoutRoot(after, root)
+	}
+	return before + withoutRoot(after, root)
 }
 
 // MarkIncomplete says why tests may be missing. The first reason is kept.
