@@ -150,8 +150,8 @@ func TestEachTestHasAStableIDAndAPlace(t *testing.T) {
 		},
 		{
 			project: "hidden-python", needs: pytest + "--version", command: "cd sub && " + pytest,
-			want: "sub/test_paths.py::test_path[<object object>] sub/test_paths.py:2, " +
-				"sub/test_paths.py::test_path[sub/test_paths.py] sub/test_paths.py:2",
+			want: "test_paths.py::test_path[<object object>] sub/test_paths.py:2, " +
+				"test_paths.py::test_path[sub/test_paths.py] sub/test_paths.py:2",
 		},
 		{project: "hidden-python", needs: "python3 -V", command: "python3 -m unittest test_doctests", want: "shop.fee shop.py:2"},
 		{
