@@ -31,9 +31,11 @@ func (d *Diagnosis) TryReplays(ctx context.Context, dir string, host project.Hos
 	all, err := check.Try(ctx, p)
 	for _, tried := range all {
 		d.describeRun(tried.Outcome)
-		if tried.Replay != nil {
-			d.describeReplay(tried.Check, *tried.Replay, tried.Reported)
+		if tried.Replay == nil {
+			d.add("replay "+tried.Check, Warn, "not tried, since no test passed in the run; make it pass, then zl doctor --replay")
+			continue
 		}
+		d.describeReplay(tried.Check, *tried.Replay, tried.Reported)
 		d.Protection = append(d.Protection, protectionOf(tried))
 	}
 	switch {
@@ -89,7 +91,7 @@ func (d *Diagnosis) describeReplay(name string, trial evidence.Trial, reported b
 
 func protectionOf(tried check.Tried) Protection {
 	trial := tried.Replay
-	replays := trial != nil && trial.Inconclusive == "" && (trial.Noticed || trial.Broken == 0)
+	replays := trial.Inconclusive == "" && (trial.Noticed || trial.Broken == 0)
 	protection := Protection{Check: tried.Check, Protected: []string{}, NotProtected: []string{}}
 	for _, against := range []struct {
 		shortcut string

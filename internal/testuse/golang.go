@@ -68,8 +68,8 @@ func declaredNames(declaration ast.Decl) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "_" })
 }
 
-// isPublicGo is true of what another module can import. A folder such as testutil, with no tests of its own, is not meant for that.
-func (t *tree) isPublicGo(ctx context.Context, name string) (bool, error) {
+// isPublicGo is true of what another module can import, unless it is plainly a tool of this one's tests.
+func (t *tree) isPublicGo(ctx context.Context, name string, found sign) (bool, error) {
 	file, err := t.readGo(ctx, name)
 	if err != nil || !file.offers {
 		return false, err
@@ -80,7 +80,30 @@ func (t *tree) isPublicGo(ctx context.Context, name string) (bool, error) {
 	if inFolder(name, "internal") {
 		return false, nil
 	}
-	return !inFolder(name, "testutil", "testutils", "testhelper", "testhelpers", "testsupport") || t.hasOwnTest(name), nil
+	if inFolder(name, "testutil", "testutils", "testhelper", "testhelpers", "testsupport") {
+		return t.hasOwnTest(name), nil
+	}
+	if found != strongSign {
+		return true, nil
+	}
+	serves, err := t.servesOtherPackagesTests(ctx, name)
+	return !serves, err
+}
+
+// servesOtherPackagesTests reports whether a package has no tests of its own, and is imported by those of other code.
+func (t *tree) servesOtherPackagesTests(ctx context.Context, name string) (bool, error) {
+	dir := path.Dir(name)
+	if t.hasOwnTest(name) || t.has(path.Join(dir, "go.mod")) {
+		return false, nil
+	}
+	users, err := t.usersOf(ctx, name)
+	if err != nil {
+		return false, err
+	}
+	namedAfterIt := func(user string) bool { return path.Base(user) == path.Base(dir)+"_test.go" }
+	isCode := func(file string) bool { return !t.belongsToTests(file) && path.Base(file) != "doc.go" }
+	testsOtherCode := func(user string) bool { return t.belongsToTests(user) && slices.ContainsFunc(t.goPackageOf(user), isCode) }
+	return !slices.ContainsFunc(users, namedAfterIt) && slices.ContainsFunc(users, testsOtherCode), nil
 }
 
 // usersOfGo lists the importers of a file's package, and the files in that package that use what it declares.

@@ -103,7 +103,7 @@ func (t *tree) couldBeSupport(ctx context.Context, name string) (bool, error) {
 func (t *tree) isPublic(ctx context.Context, name string, found sign) (bool, error) {
 	switch familyOf(name) {
 	case golang:
-		return t.isPublicGo(ctx, name)
+		return t.isPublicGo(ctx, name, found)
 	case script:
 		return t.isPublicScript(ctx, name)
 	case python:

@@ -30,11 +30,19 @@ func (t *tree) signOf(ctx context.Context, name string) (sign, error) {
 		return noSign, err
 	}
 	found := max(loaded, signOfPath(name), signOfSource(name, content))
-	if found == strongSign || familyOf(name) != golang || !inFolder(name, "internal") {
+	if found == strongSign || familyOf(name) != golang {
 		return found, nil
 	}
 	ofPackage, err := t.signOfGoPackage(ctx, name)
-	return max(found, ofPackage), err
+	if err != nil || max(found, ofPackage) != noSign || !inFolder(name, "internal") {
+		return max(found, ofPackage), err
+	}
+	// Nobody else can import an internal package, so its use is sign enough.
+	serves, err := t.servesOtherPackagesTests(ctx, name)
+	if serves {
+		return weakSign, err
+	}
+	return noSign, err
 }
 
 var (
@@ -81,6 +89,9 @@ var (
 		`[<"](gtest|catch2)/|using (Xunit|NUnit)`)
 	assertions = lazyPattern(`['"](node:)?assert(/strict)?['"]|\bAssertionError\b|` +
 		`\b(def|func|function|const)\s+_?([aA]ssert|[eE]xpect)([A-Z_(]|\s)|\bdef\s+(check|verify)\w*\(.*\n\s+assert\b`)
+	// A module that compares and returns nothing is of no use but to fail a test.
+	comparison   = lazyPattern(`(?m)(^|:)\s+assert\b|(?i:\b(throw|raise)\b.*\b(expected|want(ed)?|got)\b)`)
+	returnsValue = lazyPattern(`\b(return|yield)[ \t]+[^;\s}]`)
 )
 
 // signOfSource looks for the import of a test framework, and for assertions.
@@ -97,7 +108,7 @@ func signOfSource(name, content string) sign {
 	switch {
 	case framework().MatchString(content):
 		return strongSign
-	case assertions().MatchString(content):
+	case assertions().MatchString(content), comparison().MatchString(content) && !returnsValue().MatchString(content):
 		return weakSign
 	}
 	return noSign

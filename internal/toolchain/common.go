@@ -43,7 +43,7 @@ func (common) Conventions() Conventions {
 func otherSettings() Paths {
 	return Paths{
 		Names: strings.Fields(`justfile Justfile .justfile Taskfile.yml Taskfile.yaml taskfile.yml taskfile.yaml Rakefile
-			.pytest.toml tox.toml sitecustomize.py usercustomize.py
+			.pytest.toml tox.toml
 			bunfig.toml node.config.json mocha.opts .taprc jasmine.json turbo.json turbo.jsonc nx.json
 			.rspec-local phpunit.dist.xml junit-platform.properties testng.xml xunit.runner.json CTestCustom.cmake`),
 		NamePrefixes: strings.Fields(`jest-preset. jest.preset. vitest.projects. cypress.config. web-test-runner.config.`),

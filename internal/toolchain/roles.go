@@ -89,8 +89,9 @@ func Runnable(name string) bool {
 	return false
 }
 
-var supportPath = lazyPattern(`(?i)(^|/)[_.]|\.(d|test-d|config|bench)\.|\b(index|common|shared|lib|data|env|init|bootstrap|types|` +
-	`(test)?(utils?|helpers?|setup|teardown|support|fixtures?|mocks?|stubs?|fakes?|snapshots?|assets|resources))\b`)
+// supportPath leaves in names such as utils.js, which are as often the tests of a module of that name.
+var supportPath = lazyPattern(`(?i)(^|/)[_.]|\.(d|test-d|config|bench)\.|\b(assets|resources|data)/|` +
+	`\b(test)?(helpers?|setup|teardown|support|fixtures?|mocks?|stubs?|fakes?|snapshots?)\b`)
 
 func isTestInTree(name string, trees []string) bool {
 	for _, tree := range trees {

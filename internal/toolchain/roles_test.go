@@ -18,7 +18,7 @@ func TestRolesByName(t *testing.T) {
 		return "code"
 	}
 	roles := map[string]string{
-		"test": `test/app.router.js test/acceptance/auth.js src/__tests__/sum.ts test/support/env.test.js`,
+		"test": `test/app.router.js test/utils.js test/acceptance/auth.js src/__tests__/sum.ts test/support/env.test.js`,
 		"support": `test/support/env.js test/fixtures/a/b.js test/_macros.js test/test.d.ts tests/cases.py
 			e2e/home.spec.ts-snapshots/home-linux.png Shop/RefundTests.Over.verified.json refund.approved.txt x/a.ambr`,
 		"harness": `pytest.toml .pytest.toml .pytest.ini .mocharc.cjs .mocharc.jsonc vitest.workspace.json a/jest.config.mts ava.config.mjs
