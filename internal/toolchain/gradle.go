@@ -1,8 +1,12 @@
 package toolchain
 
 import (
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
@@ -31,6 +35,76 @@ func (gradle) Detection() Detection {
 			return folder.program("gradlew", "gradle") + " test"
 		},
 	}
+}
+
+// Prepare adds an init script, which makes each test task really run and listens to it.
+func (g gradle) Prepare(plan *Plan) error {
+	if !plan.mayReach(Paths{Names: gradleBuildFiles()}, "gradle") {
+		return nil
+	}
+	scratch, err := plan.Scratch(g)
+	if err != nil {
+		return err
+	}
+	if _, err := copyListener(scratch, "listener.gradle"); err != nil {
+		return err
+	}
+	plan.readCalls(scratch, readGradleCall)
+	plan.Env = withoutVariables(plan.Env, gradleClassesVariable)
+	return plan.wrapJVM(scratch, jvmTool{script: "gradle.sh", program: "gradle", launcher: "gradlew"})
+}
+
+var (
+	gradleFailedTask   = lazyPattern(`Execution failed for task '([^']+)'`)
+	gradleCompileError = lazyPattern(`(?m): error: |^e: |Compilation (failed|error)`)
+)
+
+func readGradleCall(into *report.Report, call *recordedCall) error {
+	failedTasks, err := readListenerEvents(into, strings.NewReader(call.text("events")), newJVMSources(call.project).place)
+	if err != nil {
+		return err
+	}
+	exit := call.value("exit")
+	stderr := call.output("stderr")
+	switch {
+	case exit == "":
+		return errors.New("the Gradle build ended early")
+	case exit == "0":
+		return nil
+	case containsAny(stderr, []string{"Compilation failed", "Compilation error"}):
+		into.Unbuilt = append(into.Unbuilt, excerptFrom(stderr, gradleCompileError))
+		return nil
+	case len(failedTasks) == 0:
+		return errors.New("the Gradle build failed, though no test did")
+	case strings.Contains(stderr, "finished with non-zero exit value"):
+		return errors.New("a process of the Gradle build ended early")
+	case !call.has("continued"):
+		return errors.New("the Gradle build stopped at its first failed task")
+	}
+	for _, found := range gradleFailedTask().FindAllStringSubmatch(stderr, -1) {
+		if !failedTasks[found[1]] {
+			return fmt.Errorf("the task %s failed too", found[1])
+		}
+	}
+	return nil
+}
+
+// gradleClassesVariable tells the init script which classes to run. Gradle's own --tests fails in each project that lacks them.
+const gradleClassesVariable = "ZL_GRADLE_CLASSES"
+
+func (gradle) Select(project Project, command string) (Selection, bool) {
+	isOwn := func(args []string) bool {
+		testsAll := slices.ContainsFunc(args[1:], func(arg string) bool { return arg == "test" || strings.HasSuffix(arg, ":test") })
+		// These may verify coverage, which a part of the tests does not reach.
+		return isProgram(args, "gradle", "gradlew") && testsAll && !containsAnyWord(args, "check", "build", "--tests")
+	}
+	return composeSelection(project, command, isOwn, func(m member, targets, _ []string) string {
+		classes := classesOf(project, targets)
+		if classes == nil {
+			return m.text
+		}
+		return gradleClassesVariable + "=" + shell.Quote(strings.Join(classes, ",")) + " " + m.text
+	})
 }
 
 // RestoreSettings takes the old script with the new dependencies, since any part of a script may filter tests.

@@ -1,9 +1,14 @@
 package toolchain
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
 	"slices"
+	"strings"
 
-	"github.com/zl/zl/internal/base/shell"
+	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
@@ -34,24 +39,100 @@ func (maven) Detection() Detection {
 	}
 }
 
-// Prepare changes nothing in the command, since Surefire and Failsafe always write their reports.
-func (maven) Prepare(plan *Plan) error {
-	if plan.Wants(report.JUnit()) && slices.ContainsFunc(plan.Calls(), runsMavenTests) {
-		plan.Sources = append(plan.Sources, Source{
-			Format: report.JUnit(),
-			Dir:    plan.Project.Dir,
-			Glob:   "**/target/{surefire,failsafe}-reports/TEST-*.xml",
-		})
+var mavenFilter = lazyPattern(`(^|\s)(-D(test|it\.test|groups|excludedGroups|skipTests|skipITs|maven\.test\.[\w.]+|` +
+	`surefire\.(in|ex)cludes\w*|surefire\.skipAfterFailureCount)(=\S*)?|(-pl|--projects|-rf|--resume-from)[ =]\S+)(\s|$)`)
+
+// CleanEnv drops the options that would filter or skip tests.
+func (maven) CleanEnv(_ context.Context, _ Project, env Env) Env {
+	return withoutMatches(env, mavenFilter, "MAVEN_ARGS", "MAVEN_OPTS", "MAVEN_CONFIG", "JAVA_TOOL_OPTIONS")
+}
+
+// Prepare leaves the reports to Surefire and Failsafe, which always write them. A wrapper gathers those of each call.
+func (m maven) Prepare(plan *Plan) error {
+	if !plan.mayReach(Paths{Names: []string{"pom.xml"}}, "mvn") {
+		return nil
+	}
+	scratch, err := plan.Scratch(m)
+	if err != nil {
+		return err
+	}
+	plan.readCalls(scratch, readMavenCall)
+	plan.Env = plan.Env.With("ZL_MAVEN_ROOT", plan.Project.Dir).With("ZL_MAVEN_GOES_ON", "1")
+	if mavenSettingsHold(plan.Project, "testFailureIgnore", "maven.test.failure.ignore") {
+		plan.Env = plan.Env.With("ZL_MAVEN_GOES_ON", "")
+	}
+	return plan.wrapJVM(scratch, jvmTool{script: "maven.sh", program: "mvn", launcher: "mvnw"})
+}
+
+func mavenSettingsHold(project Project, words ...string) bool {
+	settings := Paths{Names: []string{"pom.xml", "maven.config"}}
+	return slices.ContainsFunc(project.Files, func(file git.File) bool {
+		return settings.Match(file.Path) && containsAny(project.sourceText(file.Path), words)
+	})
+}
+
+var (
+	mavenCompileError = lazyPattern(`COMPILATION ERROR|Compilation failure`)
+	mavenCrash        = lazyPattern(`(?m)^\[ERROR\] .*(forked VM terminated|timeout .*in the fork|error in the forked process)`)
+	mavenFailedGoal   = lazyPattern(`(?m)^\[ERROR\] Failed to execute goal (\S+)`)
+)
+
+func readMavenCall(into *report.Report, call *recordedCall) error {
+	if call.text("reports.xml") != "" {
+		classes := newJVMSources(call.project)
+		call.readReport(into, report.JUnit(), "reports.xml", classes.place)
+	}
+	stdout := call.output("stdout")
+	arguments := call.text("arguments")
+	failed := into.Count(report.Failed) > 0
+	stopsEarly := strings.Contains(arguments, "skipAfterFailureCount") || mavenSettingsHold(call.project, "skipAfterFailureCount")
+	exit := call.value("exit")
+	switch {
+	case exit == "":
+		return errors.New("the Maven build ended early")
+	case exit != "0" && mavenCompileError().MatchString(stdout):
+		into.Unbuilt = append(into.Unbuilt, excerptFrom(stdout, mavenCompileError))
+	case (exit != "0" || call.has("tolerated")) && mavenCrash().MatchString(stdout):
+		return errors.New("a test process of Maven ended early")
+	case failed && stopsEarly:
+		return errors.New("skipAfterFailureCount may have kept tests from running")
+	case exit != "0":
+		return fmt.Errorf("the Maven build stopped at %s", firstGroup(mavenFailedGoal, stdout, "an error"))
 	}
 	return nil
 }
 
-func runsMavenTests(call shell.Call) bool {
-	if program := shell.Program(call[0].Text); program != "mvn" && program != "mvnw" {
-		return false
+// Select names classes with -Dtest. That option overrides the project's own lists, and the names that Surefire goes by.
+func (maven) Select(project Project, command string) (Selection, bool) {
+	isOwn := func(args []string) bool {
+		narrowed := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-Dtest=") })
+		later := containsAnyWord(args, "package", "integration-test", "verify", "install")
+		return isProgram(args, "mvn", "mvnw") && slices.Contains(args, "test") && !narrowed && !later
 	}
-	phases := []string{"test", "verify", "package", "install"}
-	return slices.ContainsFunc(call.Args(), func(arg string) bool { return slices.Contains(phases, arg) })
+	return composeSelection(project, command, isOwn, func(m member, targets, _ []string) string {
+		classes := classesOf(project, targets)
+		unusual := slices.ContainsFunc(targets, func(name string) bool { return !hasAnySuffix(stemOf(name), []string{"Test", "Tests"}) })
+		if classes == nil || unusual || mavenListsTests(project) {
+			return m.text
+		}
+		var patterns []string
+		for _, class := range classes {
+			patterns = append(patterns, class, class+"$*")
+		}
+		return m.with("-Dtest="+strings.Join(patterns, ","), "-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false")
+	})
+}
+
+func mavenListsTests(project Project) bool {
+	return slices.ContainsFunc(project.Files, func(file git.File) bool {
+		if path.Base(file.Path) != "pom.xml" {
+			return false
+		}
+		pom := project.sourceText(file.Path)
+		return slices.ContainsFunc(mavenTestPlugins(pom), func(span []int) bool {
+			return containsAny(pom[span[0]:span[1]], []string{"<include", "<exclude", "<suiteXmlFile", "<test>"})
+		})
+	})
 }
 
 var (
