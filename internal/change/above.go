@@ -1,12 +1,31 @@
 package change
 
 import (
+	"context"
 	"slices"
 
 	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/internal/git"
+	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/planning"
+	"github.com/zl/zl/workflow"
 )
+
+// changeAbove compares what lies above the project with the base.
+func changeAbove(ctx context.Context, p *project.Project, w *workflow.State, base resolvedBase, now git.Worktree) ([]git.Change, error) {
+	commit := base.base.Commit
+	if base.rebuilt {
+		commit = p.Repo.Head
+	}
+	before, err := p.TreeAbove(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	if base.rebuilt && w.Seen != nil {
+		before = before.With(git.Before(w.Seen.Above))
+	}
+	return git.Diff(before, now.Above), nil
+}
 
 // WithAbove extends the fingerprint of a check's files in the project by those above it that the check's paths match.
 // Where there are none, it stays as it is.

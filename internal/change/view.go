@@ -66,6 +66,10 @@ func Measure(ctx context.Context, p *project.Project, w *workflow.State, worktre
 		return nil, err
 	}
 	v.compareWithBase(w, resolved)
+	v.Seen.Above, err = changeAbove(ctx, p, w, resolved, worktree)
+	if err != nil {
+		return nil, err
+	}
 	if recorded := w.Seen; recorded != nil && slices.Equal(recorded.Change, v.Seen.Change) && v.Seen.Policy == nil {
 		// The same change has the same parts and size, and the old files may not be here to measure again.
 		v.Seen.Generated = recorded.Generated
@@ -190,7 +194,8 @@ func (v *View) sameAs(recorded workflow.Seen) bool {
 	return v.Seen.Policy == nil &&
 		recorded.Fingerprint == v.Seen.Fingerprint &&
 		recorded.Base.Commit == v.Seen.Base.Commit &&
-		slices.Equal(recorded.Change, v.Seen.Change)
+		slices.Equal(recorded.Change, v.Seen.Change) &&
+		slices.Equal(recorded.Above, v.Seen.Above)
 }
 
 // Current is the active workflow's change or, without a workflow, what has not been committed.

@@ -44,7 +44,7 @@ func (r *Repo) Borrower(ctx context.Context, redirect func(string) string) (*Bor
 			"config":                  r.borrowedSettings(records(settings), redirect),
 			"objects/info/alternates": filepath.ToSlash(filepath.Join(r.commonDir, "objects")) + "\n",
 		},
-		copied: map[string]string{"index": filepath.Join(r.gitDir, "index")},
+		copied: map[string]string{},
 	}
 	for _, name := range []string{"shallow", "info/exclude", "info/attributes"} {
 		b.copied[name] = filepath.Join(r.commonDir, name)
@@ -95,8 +95,8 @@ func (r *Repo) borrowedSettings(settings []string, redirect func(string) string)
 	return config.String()
 }
 
-// Create makes dir, which has no .git, a repository.
-func (b *Borrower) Create(dir string) error {
+// Create makes dir, which has no .git, a repository in whose index the files are staged. An empty Blob takes a path out.
+func (b *Borrower) Create(ctx context.Context, dir string, staged []File) error {
 	gitDir := filepath.Join(dir, ".git")
 	for _, folder := range []string{"objects/info", "refs/heads", "refs/tags", "info", "hooks"} {
 		if err := os.MkdirAll(filepath.Join(gitDir, folder), 0o755); err != nil {
@@ -113,7 +113,7 @@ func (b *Borrower) Create(dir string) error {
 			return err
 		}
 	}
-	return nil
+	return b.writeIndex(ctx, dir, staged)
 }
 
 func copyFile(source, target string) error {
@@ -130,12 +130,19 @@ func copyFile(source, target string) error {
 	return errors.Join(err, to.Close())
 }
 
-// Stage puts files into the index of the repository that Create made in dir. An empty Blob takes a path out.
-func (b *Borrower) Stage(ctx context.Context, dir string, files []File) error {
-	if len(files) == 0 {
+func (b *Borrower) writeIndex(ctx context.Context, dir string, staged []File) error {
+	target := filepath.Join(dir, ".git", "index")
+	index, _ := os.ReadFile(b.repo.indexFile()) // a new repository has none
+	if edited := b.repo.withBlobs(index, staged); edited != nil {
+		return os.WriteFile(target, edited, 0o644)
+	}
+	if err := copyFile(b.repo.indexFile(), target); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if len(staged) == 0 {
 		return nil
 	}
-	_, err := command{dir: dir, stdin: b.repo.indexInfo(files)}.run(ctx, "update-index", "-z", "--index-info")
+	_, err := command{dir: dir, stdin: b.repo.indexInfo(staged)}.run(ctx, "update-index", "-z", "--index-info")
 	return err
 }
 

@@ -11,11 +11,6 @@ import (
 	"strings"
 )
 
-// Fingerprint is "<object format>:<id>", with the id that git would give the tree.
-func (r *Repo) Fingerprint(t Tree) string {
-	return r.format + ":" + hex.EncodeToString(r.treeID(t, 0))
-}
-
 // Holds reports whether data is, byte for byte, the content of blob.
 func (r *Repo) Holds(blob Blob, data []byte) bool {
 	_, id := blob.split()
@@ -39,8 +34,8 @@ func (r *Repo) BlobLike(model Blob, content []byte) Blob {
 	return newBlob(mode, hex.EncodeToString(r.objectID("blob", content)))
 }
 
-// treeID hashes files that all lie in the folder named by their first depth bytes.
-func (r *Repo) treeID(t Tree, depth int) []byte {
+// treeID hashes files that all lie in the folder named by their first depth bytes. It uses and extends known.
+func (r *Repo) treeID(t Tree, depth int, known map[string][]byte) []byte {
 	body := make([]byte, 0, 64*min(len(t), 64))
 	for len(t) > 0 {
 		name, _, nested := strings.Cut(t[0].Path[depth:], "/")
@@ -56,8 +51,11 @@ func (r *Repo) treeID(t Tree, depth int) []byte {
 		for inside < len(t) && strings.HasPrefix(t[inside].Path, folder) {
 			inside++
 		}
+		if known[folder] == nil {
+			known[folder] = r.treeID(t[:inside], len(folder), known)
+		}
 		body = appendEntryName(body, modeFolder, name)
-		body = append(body, r.treeID(t[:inside], len(folder))...)
+		body = append(body, known[folder]...)
 		t = t[inside:]
 	}
 	return r.objectID("tree", body)

@@ -36,6 +36,9 @@ type Repo struct {
 	headContent headContent
 	// whole is the same repository, opened at its root. It is nil if Dir is the root.
 	whole *Repo
+	// watch is nil unless Watch is in force.
+	watch      *watch
+	lastHashed *folderIDs
 }
 
 // Open finds the repository that holds dir.
@@ -61,6 +64,8 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		format:    lines[3],
 		Prefix:    lines[4],
 		Head:      lines[5],
+
+		lastHashed: &folderIDs{},
 	}
 	if r.format == "sha1" { // the only format that go-git's pack reader knows
 		r.packs = &packReader{gitDir: r.commonDir}

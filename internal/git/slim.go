@@ -6,8 +6,6 @@ import (
 	"encoding/binary"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
 )
 
 // crowd is how many entries a folder must have in the index for a copy without them to pay.
@@ -17,7 +15,7 @@ const crowd = 1000
 // command would otherwise load. It returns the copy's path, or "" where the real index must serve: when the folder is
 // small, or the index is compressed, split or sparse.
 func (r *Repo) slimIndex(folder string) string {
-	file, err := os.Open(filepath.Join(r.gitDir, "index"))
+	file, err := os.Open(r.indexFile())
 	if err != nil {
 		return ""
 	}
@@ -48,7 +46,7 @@ func (r *Repo) slimIndex(folder string) string {
 // withoutFolder returns an index's header and entries, or nil. See gitformat-index(5).
 func withoutFolder(index *bufio.Reader, idSize int, folder string) []byte {
 	slim := make([]byte, 12)
-	if _, err := io.ReadFull(index, slim); err != nil || !strings.Contains("DIRC\x00\x00\x00\x02 DIRC\x00\x00\x00\x03", string(slim[:8])) {
+	if _, err := io.ReadFull(index, slim); err != nil || !isPlainIndex(slim) {
 		return nil
 	}
 	const statSize, extended, longName = 40, 0x4000, 0xFFF
@@ -83,6 +81,11 @@ func withoutFolder(index *bufio.Reader, idSize int, folder string) []byte {
 	}
 	binary.BigEndian.PutUint32(slim[8:], entries-dropped)
 	return slim
+}
+
+// isPlainIndex reports whether an index starts as the versions do that do not compress names.
+func isPlainIndex(header []byte) bool {
+	return bytes.HasPrefix(header, []byte("DIRC\x00\x00\x00\x02")) || bytes.HasPrefix(header, []byte("DIRC\x00\x00\x00\x03"))
 }
 
 func onlyOptionalExtensions(index *bufio.Reader, idSize int) bool {

@@ -26,8 +26,13 @@ type Worktree struct {
 // Scan reads the working tree, less the named top-level folders, the largest first. It sees edits
 // that assume-unchanged and skip-worktree hide, and edits inside submodules.
 func (r *Repo) Scan(ctx context.Context, exclude ...string) (Worktree, error) {
-	return r.scan(ctx, func(string) bool { return true }, exclude)
+	if r.watch != nil {
+		return r.scanWatched(ctx, exclude)
+	}
+	return r.scan(ctx, anyFile, exclude)
 }
+
+func anyFile(string) bool { return true }
 
 // scan passes over the untracked files that are not wanted.
 func (r *Repo) scan(ctx context.Context, wanted func(name string) bool, exclude []string) (Worktree, error) {
@@ -196,7 +201,7 @@ func (r *Repo) nestedRepository(ctx context.Context, name string, recorded Blob)
 	if nested.Head != "" && slices.Equal(work.Files, committed) {
 		return newBlob(modeSubmodule, nested.Head), nil
 	}
-	return newBlob(modeSubmodule, hex.EncodeToString(nested.treeID(work.Files, 0))), err
+	return newBlob(modeSubmodule, hex.EncodeToString(nested.treeID(work.Files, 0, map[string][]byte{}))), err
 }
 
 // Listing returns the sorted names of what git would commit in the whole working tree, relative to Top.

@@ -94,14 +94,17 @@ func markExempt(work []git.Change, exempt []git.File) []gates.Changed {
 
 // superseded reports whether anything that a completed workflow was proven on has changed since.
 func (g *gatherer) superseded() bool {
-	if g.View.Fingerprint == g.View.Seen.Fingerprint {
+	projectIsSame := g.View.Fingerprint == g.View.Seen.Fingerprint
+	if projectIsSame && len(g.View.Worktree.Above) == 0 {
 		return false
 	}
 	checks := g.Facts.Policy.Checks
 	for name, check := range checks {
-		if g.View.ContentOf(check) != g.state.Completion.Contents[name] {
+		// The records of earlier releases say nothing of the files above the project.
+		proven := g.state.Completion.Contents[name]
+		if proven != g.View.ContentOf(check) && proven != g.View.ContentInProject(check) {
 			return true
 		}
 	}
-	return len(checks) == 0
+	return len(checks) == 0 && !projectIsSame
 }

@@ -52,9 +52,24 @@ func (p *Project) ReadLocal(name string, into any) error {
 	return nil
 }
 
-// Scan reads the working tree.
+// Scan reads the working tree, with what lies above a project in a subfolder.
 func (p *Project) Scan(ctx context.Context) (git.Worktree, error) {
-	return p.Repo.Scan(ctx, layout.NotContent()...)
+	worktree, err := p.Repo.Scan(ctx, layout.NotContent()...)
+	if err != nil {
+		return git.Worktree{}, err
+	}
+	above, err := p.Repo.ScanAbove(ctx, isNewSource)
+	worktree.Above = above.Filter(countsAbove)
+	return worktree, err
+}
+
+// isNewSource picks the untracked files above the project that are likely to be committed with the work.
+func isNewSource(name string) bool { return layout.Language(name) != "" && !layout.Output(name) }
+
+// countsAbove leaves out the records of other projects, which change whenever zl runs there.
+func countsAbove(file git.File) bool {
+	inRecords := func(folder string) bool { return strings.Contains(file.Path, "/"+folder+"/") }
+	return !layout.Artefact(file.Path) && !slices.ContainsFunc(layout.NotContent(), inRecords)
 }
 
 // ReaderOf returns a function that reads settings files as they are in a tree. It refuses a large file unread.

@@ -127,10 +127,7 @@ func (f *Folder) makeRepositories(ctx context.Context, swaps []Swap) error {
 		staged[owner] = append(staged[owner], git.File{Path: strings.TrimPrefix(name, owner), Blob: swap.Blob})
 	}
 	for name, repository := range f.repositories {
-		if err := repository.Create(f.target(name)); err != nil {
-			return err
-		}
-		if err := repository.Stage(ctx, f.target(name), staged[name]); err != nil {
+		if err := repository.Create(ctx, f.target(name), staged[name]); err != nil {
 			return err
 		}
 	}

@@ -19,6 +19,8 @@ func benchmarks() []benchmark {
 	return []benchmark{
 		{name: "verdict", run: verdict},
 		{name: "replays", run: replays},
+		{name: "large-tree", run: largeTree},
+		{name: "node-modules", run: nodeModules},
 		{name: "hooks", run: hooks},
 		{name: "documents", run: documents},
 		{name: "codemap", run: codeMap},

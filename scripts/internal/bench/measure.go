@@ -35,6 +35,7 @@ type cost struct {
 	cpu       time.Duration
 	wall      time.Duration
 	peakBytes int64
+	output    string
 }
 
 // run runs a command that must succeed.
@@ -47,13 +48,15 @@ func (f folder) runWithInput(stdin string, args ...string) cost {
 	cmd.Dir = string(f)
 	cmd.Stdin = strings.NewReader(stdin)
 	start := time.Now()
-	if out, err := cmd.CombinedOutput(); err != nil {
+	out, err := cmd.CombinedOutput()
+	if err != nil {
 		log.Fatalf("%v: %v\n%s", args, err, out)
 	}
 	return cost{
 		cpu:       cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(),
 		wall:      time.Since(start),
 		peakBytes: peakMemory(cmd.ProcessState),
+		output:    string(out),
 	}
 }
 
