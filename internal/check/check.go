@@ -67,6 +67,8 @@ func (r *Result) Report() judge.Report {
 // Run checks the active workflow or the one that is named.
 // Outside a workflow it checks the bare change, and leaves nothing in the project.
 func Run(ctx context.Context, p *project.Project, options Options) (*Result, error) {
+	stopWatching := p.Repo.Watch()
+	defer stopWatching()
 	w, err := namedOrActive(p, options.ID)
 	if err != nil {
 		return nil, err
