@@ -73,6 +73,8 @@ func (r *Repo) CopyCheckedOut(ctx context.Context, w io.Writer, file File, conve
 	defer os.RemoveAll(scratch)
 	file.Path = path.Join(r.Prefix, file.Path)
 	settings := []string{"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"}
+	// Git LFS would ask its server for an object that this clone lacks, and nothing leaves the machine unasked.
+	settings = append(settings, "-c", "lfs.url=file://"+filepath.ToSlash(scratch))
 	if r.smudges(ctx, conversion.Filter) {
 		// Otherwise git hands over the stored form when the filter fails.
 		settings = append(settings, "-c", "filter."+conversion.Filter+".required=true")

@@ -22,3 +22,13 @@ func FuzzIndex(f *testing.F) {
 		}
 	})
 }
+
+func FuzzWithBlobs(f *testing.F) {
+	f.Add([]byte("DIRC\x00\x00\x00\x02\x00\x00\x00\x01" + string(make([]byte, 61)) + "\x01a\x00" + string(make([]byte, 20))))
+	repo := &Repo{format: "sha1"}
+	f.Fuzz(func(t *testing.T, index []byte) {
+		if edited := repo.withBlobs(index, []File{{Path: "a", Blob: repo.BlobOf("a")}}); len(edited) > len(index) {
+			t.Errorf("the index grew from %d bytes to %d", len(index), len(edited))
+		}
+	})
+}

@@ -42,6 +42,7 @@ type Folder struct {
 	lock *flock.Flock
 	// contents is nil before the first Update.
 	contents *contents
+	surveyed time.Time
 	copies   copies
 	// repositories is keyed by the name of each one's folder, which is empty for the root.
 	repositories map[string]*git.Borrower

@@ -10,8 +10,11 @@ import (
 	"time"
 )
 
-// coarsestClock is the longest that a file system gives the same time to two changes.
-const coarsestClock = 2 * time.Second
+// The longest that a file system gives the same time to two changes, if it counts in seconds and if it counts more finely.
+const (
+	coarsestClock = 2 * time.Second
+	fineClock     = 50 * time.Millisecond
+)
 
 // copies says, for each folder, which version of the user's files the copy was given. Whatever happens to either side
 // afterwards changes a stamp, so a record that is old, or that a killed zl did not save, costs only some copying.
@@ -157,17 +160,25 @@ func (m *mirror) syncFiles(dir *contents, present []entry) error {
 		if isSwapped {
 			continue
 		}
-		// A file that has just changed could change again, and keep its stamp.
-		settled := time.Since(time.Unix(0, file.changed)) > coarsestClock
 		if err := m.copy(dir, file); err != nil {
 			return err
 		}
-		if copied, err := entryAt(target); err == nil && settled {
+		copied, err := entryAt(target)
+		if err == nil && m.isSettled(file) {
 			made.add(file, copied.stamp)
 		}
 	}
 	m.made[dir.name] = made
 	return nil
+}
+
+// isSettled reports whether a file was old enough, when it was surveyed, that any later change gave it another stamp.
+func (f *Folder) isSettled(file entry) bool {
+	changed := time.Unix(0, file.changed)
+	if changed.Nanosecond() == 0 {
+		return f.surveyed.Sub(changed) > coarsestClock
+	}
+	return f.surveyed.Sub(changed) > fineClock
 }
 
 // awaitTick returns once the file system gives a change a later time than it gave to all before.

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/zl/zl/internal/git"
 )
@@ -55,11 +56,12 @@ func (f *Folder) nameOf(swap Swap) string { return path.Join(f.repo.Prefix, swap
 // fill leaves the copy with everything but the swapped files.
 func (f *Folder) fill(ctx context.Context, swaps []Swap) error {
 	if f.contents == nil {
-		surveyed := &contents{source: f.repo.Top}
-		if err := f.surveyListed(ctx, surveyed, f.Listed); err != nil {
+		f.surveyed = time.Now()
+		root := &contents{source: f.repo.Top}
+		if err := f.surveyListed(ctx, root, f.Listed); err != nil {
 			return err
 		}
-		f.contents = surveyed
+		f.contents = root
 	}
 	if err := f.clearAround(); err != nil {
 		return err

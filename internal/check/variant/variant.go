@@ -80,7 +80,7 @@ func (r *Runner) Close() {
 	}
 }
 
-// Run returns the result of a variant, from the cache if it is there. It is empty if the variant has none of its targets.
+// Run returns the result of a variant, from the cache if it is there. It is empty if the variant has no tests to run.
 func (r *Runner) Run(ctx context.Context, variant Variant) (execute.Result, error) {
 	return r.run(ctx, variant, !r.Force)
 }
@@ -99,7 +99,8 @@ func (r *Runner) run(ctx context.Context, variant Variant, useCache bool) (execu
 	}
 	tree := r.Executor.Project.Files.With(swapped)
 	command := r.command(tree, variant)
-	if command == "" {
+	untested := lacksTestFiles(variant, tree)
+	if command == "" || untested && r.onlyRemovesTests(variant) {
 		return execute.Result{}, nil
 	}
 	if err := r.scanAbove(ctx); err != nil {
@@ -126,6 +127,9 @@ func (r *Runner) run(ctx context.Context, variant Variant, useCache bool) (execu
 			return result, TimedOut{Limit: check.Limit()}
 		}
 		return execute.Result{}, Inconclusive("the replay " + result.Stopped)
+	}
+	if untested && foundNoTests(result) {
+		result = execute.Result{}
 	}
 	execute.Prune(r.ResultsDir, keptResults)
 	return result, result.Save(cacheFile)
