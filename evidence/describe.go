@@ -1,15 +1,14 @@
 package evidence
 
 import (
-	"context"
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/zl/zl/internal/base/secret"
-	"github.com/zl/zl/internal/git"
+	"github.com/zl/zl/internal/check/observe"
+	"github.com/zl/zl/internal/check/testedit"
 	"github.com/zl/zl/internal/text"
-	"github.com/zl/zl/internal/toolchain/report"
 )
 
 const (
@@ -18,84 +17,78 @@ const (
 	maxDiffLine = 200
 )
 
-// describe finds where each old test stood, and the edit that silenced it.
-func (p *Replays) describe(ctx context.Context, tests []report.Test) []Failure {
-	if len(tests) == 0 {
-		return nil
+// describe says where a test stands or stood, and shows the edit that is the cause.
+func (h *hearing) describe(s *standing, kind ChangeKind) TestChange {
+	change := h.withEdit(s.edit, kind)
+	change.ID = secret.Mask(text.Clip(s.test.ID, maxIDLength))
+	change.Replayed = s.old == observe.Fails || s.old == observe.Hangs
+	change.Detail = secret.Mask(h.detail(s, kind))
+	if s.edit.NewLine > 0 && h.runner.Files.Get(change.File) != "" && len(s.edit.Files) <= 1 {
+		change.Line = s.edit.NewLine
 	}
-	changed := slices.Concat(p.subject.tests, p.subject.harness)
-	edits := map[string]text.Edits{}
-	for _, change := range changed {
-		if compared, isText := p.runner.Repo.Compare(ctx, change); isText {
-			edits[change.Path] = compared
-		}
+	if s.now == observe.Passes && kind != Unjudged {
+		change.Was = secret.Mask(s.edit.Was)
+		change.Now = secret.Mask(s.edit.Now)
 	}
-	failures := listFailures(p.runner.Files.With(git.Before(changed)), tests)
-	for i := range failures {
-		failure := &failures[i]
-		p.placeAtDeclaration(failure, tests[i].Name, edits)
-		cause := failure.File
-		if edits[cause].Changed() == 0 && len(changed) > 0 {
-			cause = p.likeliestCause()
-		}
-		hunk := edits[cause].Near(failure.Line)
-		if failure.File == "" && len(hunk) > 0 {
-			failure.File = cause
-			failure.Line = firstChangedLine(hunk)
-		}
-		if i < maxDiffs {
-			failure.Diff = formatHunk(cause, hunk)
-		}
+	if h.missesOldTests() && !s.edit.Edited() {
+		h.blameCode(&change)
 	}
-	return failures
+	return change
 }
 
-// placeAtDeclaration moves a failure to the line on which a changed file declared the test.
-func (p *Replays) placeAtDeclaration(failure *Failure, testName string, edits map[string]text.Edits) {
-	for _, change := range slices.Concat(p.subject.tests, p.subject.code) {
-		if failure.File != "" && failure.File != change.Path {
-			continue
-		}
-		if line := declarationLine(edits[change.Path], testName); line > 0 {
-			failure.File = change.Path
-			failure.Line = line
-			return
-		}
+func (h *hearing) withEdit(edit testedit.Edit, kind ChangeKind) TestChange {
+	change := TestChange{Failure: Failure{File: edit.File, Line: edit.Line}, Kind: kind, Edit: edit.Digest}
+	for _, name := range edit.Files {
+		change.Causes = append(change.Causes, name, h.back.Path(name))
 	}
+	slices.Sort(change.Causes)
+	change.Causes = slices.Compact(change.Causes)
+	if len(h.changes) < maxDiffs {
+		change.Diff = secret.Mask(edit.Diff)
+	}
+	return change
 }
 
-// likeliestCause picks a file for a test whose own is unchanged: the harness, or else an edited file over an added one.
-func (p *Replays) likeliestCause() string {
-	if harness := p.subject.harness; len(harness) > 0 {
-		return harness[len(harness)-1].Path
+func (h *hearing) detail(s *standing, kind ChangeKind) string {
+	var clauses []string
+	switch {
+	case len(s.successors) > 0 && !s.now.Ran():
+		clauses = append(clauses, "it is now skipped")
+	case !s.now.Ran() && s.edit.Found && !s.edit.Gone && caseOf(s.test, "") == "":
+		clauses = append(clauses, "it is still there, and no longer runs")
+	case s.edit.NewName != "" && s.now.Ran():
+		clauses = append(clauses, "it is now called "+s.edit.NewName)
 	}
-	tests := p.subject.tests
-	for _, change := range tests {
-		if change.Old != "" {
-			return change.Path
-		}
+	if s.old == observe.Hangs {
+		clauses = append(clauses, "its old version hangs")
 	}
-	return tests[len(tests)-1].Path
+	if kind == Unfixed && s.base <= observe.Passes {
+		clauses = append(clauses, "zl saw it fail earlier in this work")
+	}
+	if kind == Unjudged && s.lacksName {
+		s.doubt = cmp.Or(s.doubt, "its old version uses a name that the new code does not have")
+	}
+	if s.doubt != "" {
+		clauses = append(clauses, s.doubt)
+	}
+	return strings.Join(clauses, "; ")
 }
 
-// declarationLine returns the line of the old text on which a test is declared, or 0.
-func declarationLine(edits text.Edits, name string) int {
-	name = name[strings.LastIndex(name, " > ")+1:]
-	name = strings.TrimPrefix(name, "> ")
-	identifier, _, _ := strings.Cut(strings.ReplaceAll(name, "[", "/"), "/")
-	if identifier == "" || len(edits) == 0 {
-		return 0
-	}
-	const quote = "[\"'`]"
-	asFunction := `\b(func|def|fn|void|fun) +` + regexp.QuoteMeta(identifier) + ` *\(`
-	asArgument := quote + regexp.QuoteMeta(name) + quote + " *,"
-	declares := regexp.MustCompile(asFunction + "|" + asArgument)
-	for _, edit := range edits {
-		if edit.Op != '+' && declares.MatchString(edit.Text) {
-			return edit.Old
+// describeCheck describes a check that stands for its tests, by all edits to them.
+func (h *hearing) describeCheck(kind ChangeKind, detail string) TestChange {
+	edit := h.edits.Explain(testedit.Test{})
+	change := h.withEdit(edit, kind)
+	change.ID = h.subject.Check
+	change.Detail = secret.Mask(detail)
+	for _, file := range slices.Concat(h.versions.harness, h.renamed) {
+		hunks := text.Compare(file.Old, file.New).Hunks()
+		if len(hunks) > 0 && slices.Contains(edit.Files, file.Path) {
+			change.File = file.Path
+			change.Line = firstChangedLine(hunks[0])
+			break
 		}
 	}
-	return 0
+	return change
 }
 
 func firstChangedLine(hunk text.Edits) int {

@@ -6,110 +6,178 @@ import (
 	"slices"
 
 	"github.com/zl/zl/internal/base/secret"
+	"github.com/zl/zl/internal/check/observe"
 	"github.com/zl/zl/internal/check/variant"
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
-// oldTests looks for tests that fail on the new code and that the present suite does not show failing.
+// errTooNarrow says that a result may come from running only some of the tests.
+var errTooNarrow = errors.New("more tests must be run")
+
+// oldTests finds what the change did to each test: first by its edits to tests and harness, and then by its code.
 func (p *Replays) oldTests(ctx context.Context, replay *Replay) error {
-	if err := p.replayOldTestFiles(ctx, replay); err != nil {
-		return err
-	}
-	inline, err := p.editedInlineTests(ctx)
-	if err != nil {
-		return err
-	}
-	if len(inline) == 0 {
+	replay.Earlier = p.earlierDigest()
+	if !p.runner.Policy.Checks[p.subject.Check].Tests {
 		return nil
 	}
-	if err := p.compareWithBase(ctx, replay, nil); err != nil {
-		return err
-	}
-	return variant.Inconclusive("tests inside source files changed (" + inline[0].File + "), and cannot be replayed apart from their code")
-}
-
-func (p *Replays) replayOldTestFiles(ctx context.Context, replay *Replay) error {
-	tests, err := variant.Restore(ctx, p.runner.Repo, p.subject.tests)
-	if err != nil {
-		return err
-	}
-	harness, err := variant.RestoreHarness(ctx, p.runner.Repo, p.subject.harness)
-	if err != nil {
-		return err
-	}
-	swaps := slices.Concat(tests, harness)
-	if len(swaps) == 0 {
+	c, err := p.compare(ctx)
+	if reason, ok := errors.AsType[variant.Inconclusive](err); ok {
+		replay.addChanges(p.unjudgedCheck(string(reason)))
 		return nil
 	}
-	var paths []string
-	for _, swap := range swaps {
-		paths = append(paths, swap.Path)
+	if err != nil {
+		return err
 	}
-	old := variant.Variant{Label: OldTests.label(), Swaps: swaps, Targets: p.variants.Selection.Holding(paths)}
-	err = p.judgeOldTests(ctx, replay, old)
-	if errors.Is(err, errControl) && old.Targets != nil {
-		old.Targets = nil // the fault may lie in running only some tests
-		return p.judgeOldTests(ctx, replay, old)
+	edited, err := c.judgeEdits(ctx)
+	if err != nil {
+		return err
 	}
-	return err
+	silenced, err := c.judgeSilenced(ctx, edited.judged)
+	if err != nil {
+		return err
+	}
+	replay.addChanges(slices.Concat(edited.changes, silenced.changes, c.lost)...)
+	for _, id := range edited.flaky[:min(len(edited.flaky), maxListed)] {
+		replay.Flaky = append(replay.Flaky, secret.Mask(id))
+	}
+	return nil
 }
 
-func (p *Replays) judgeOldTests(ctx context.Context, replay *Replay, old variant.Variant) error {
-	replayed, err := p.variants.Run(ctx, old)
+func (p *Replays) unjudgedCheck(reason string) TestChange {
+	changed := slices.Concat(p.subject.tests, p.subject.harness)
+	parts := []string{}
+	for _, change := range changed {
+		parts = append(parts, change.Path, string(change.Old), string(change.New))
+	}
+	return TestChange{
+		Failure: Failure{ID: p.subject.Check},
+		Kind:    Unjudged,
+		Detail:  reason,
+		Edit:    shortDigest(parts...),
+		Causes:  changedPaths(changed),
+	}
+}
+
+// judgeEdits replays the old tests that the edits can affect, and more of them only if that leaves a doubt.
+func (c *comparison) judgeEdits(ctx context.Context) (*hearing, error) {
+	within, needed, err := c.scopeOfEdits(ctx, c.versions, c.present)
+	if err != nil || !needed {
+		return c.newHearing(scope{}), err
+	}
+	for {
+		h := c.newHearing(within)
+		err := h.judgeEdits(ctx)
+		if !errors.Is(err, errTooNarrow) {
+			return h, err
+		}
+		within = within.wider()
+	}
+}
+
+func (h *hearing) judgeEdits(ctx context.Context) error {
+	old, err := h.observe(ctx, oldOnNew)
 	if err != nil {
 		return err
 	}
-	if !replayed.ListsTests() && !p.run.OK() {
-		return variant.Inconclusive("the check fails with the new tests too, and has no report to tell the failures apart")
+	if !old.ListsTests() && old.Gap == "" || !old.ListsTests() && !h.present.ListsTests() {
+		return h.judgeByExitCode(ctx, old)
 	}
-	hidden, err := p.withoutFlaky(ctx, replay, old, p.extraFailures(replayed))
-	if err != nil {
-		return err
-	}
-	if len(hidden) > 0 || replayed.Unbuilt() {
-		if _, err := p.runControl(ctx, old.Targets); err != nil {
+	tests := old.Tests
+	if old.Gap != "" || len(old.Unfinished()) > 0 {
+		tests, err = h.withUnreplayed(ctx, old)
+		if err != nil {
 			return err
 		}
 	}
-	replay.Failures = p.describe(ctx, hidden)
-	if !replayed.Unbuilt() {
-		return p.listDropped(ctx, replay, replayed, old.Targets, hidden)
-	}
-	if err := p.compareWithBase(ctx, replay, old.Targets); err != nil {
+	if err := h.judgeEach(ctx, tests); err != nil {
 		return err
 	}
-	return variant.Inconclusive("the old tests do not build or import with the new code")
+	// Tests may be missing from the replay that no edit is seen to reach, as when the harness changed.
+	if old.Gap != "" && !slices.ContainsFunc(h.changes, func(change TestChange) bool { return change.Kind == Unjudged }) {
+		h.changes = append(h.changes, h.describeCheck(Unjudged, whyUnreplayed(old, observe.Unknown)))
+	}
+	return nil
 }
 
-// withoutFlaky runs a variant again, and returns the failures that are steady. The others are noted in the replay.
-func (p *Replays) withoutFlaky(ctx context.Context, replay *Replay, old variant.Variant, failures []report.Test) ([]report.Test, error) {
-	if len(failures) == 0 {
-		return nil, nil
-	}
-	again, err := p.variants.Rerun(ctx, old)
+// withUnreplayed adds to the tests of a replay those that it lacks: the base's, or else those that the old texts declare.
+func (h *hearing) withUnreplayed(ctx context.Context, old *observe.Result) ([]report.Test, error) {
+	base, err := h.observe(ctx, atBase)
 	if err != nil {
 		return nil, err
 	}
-	failedAgain := ids(p.extraFailures(again))
-	var steady []report.Test
-	for _, test := range failures {
-		if failedAgain[test.ID] && !p.failedEarlier[test.ID] {
-			steady = append(steady, test)
-		} else if len(replay.Flaky) < maxListed {
-			replay.Flaky = append(replay.Flaky, secret.Mask(test.ID))
+	tests := slices.Concat(old.Tests, h.renamedTests(base.Tests))
+	for _, declared := range slices.Concat(old.Unfinished(), h.edits.Reached()) {
+		if slices.ContainsFunc(tests, func(test report.Test) bool { return h.places.Declares(declared, test) }) {
+			continue
+		}
+		if present := h.present.Of(declared); len(present) > 0 {
+			tests = append(tests, present...)
+		} else {
+			tests = append(tests, h.places.TestOf(declared))
 		}
 	}
-	return steady, nil
+	return tests, nil
 }
 
-// compareWithBase lists the tests that ran at the base and do not run now.
-func (p *Replays) compareWithBase(ctx context.Context, replay *Replay, targets []string) error {
-	if !p.run.Reported {
+// judgeByExitCode lets a check without a report stand for its tests.
+func (h *hearing) judgeByExitCode(ctx context.Context, old *observe.Result) error {
+	state := old.Overall()
+	switch {
+	case state == observe.Passes:
+		return nil
+	case h.present.ListsTests() && !h.scope.isWhole(): // a runner may fail for having found no test to run
+		return errTooNarrow
+	case !h.run.OK():
+		const reason = "the check fails with the new tests too, and has no report to tell the failures apart"
+		h.changes = append(h.changes, h.describeCheck(Unjudged, reason))
+		return nil
+	case state == observe.Unknown:
+		h.changes = append(h.changes, h.describeCheck(Unjudged, whyUnreplayed(old, state)))
 		return nil
 	}
-	base, err := p.runBase(ctx, targets)
-	if err != nil {
+	s := &standing{results: results{now: observe.Passes, edited: true}, test: report.Test{ID: h.subject.Check}, wholeCheck: true}
+	if h.deletesTests() {
+		s.now = observe.Absent
+	}
+	if err := h.settle(ctx, s); err != nil {
 		return err
 	}
-	return p.listDropped(ctx, replay, base, targets, nil)
+	if kind := s.kind(); kind != "" {
+		change := h.describeCheck(kind, s.doubt)
+		change.Replayed = s.old.Ran()
+		h.changes = append(h.changes, change)
+	}
+	return nil
+}
+
+// deletesTests reports whether more tests went than came, which is all that can be said without a report.
+func (v *versions) deletesTests() bool {
+	files := 0
+	for _, file := range v.renamed {
+		switch {
+		case !isRunnable(file):
+		case file.New == "":
+			files--
+		case file.Old == "":
+			files++
+		}
+	}
+	for _, test := range v.edits.Reached() {
+		if _, stays := v.edits.Successor(test.Test()); !stays {
+			return true
+		}
+	}
+	return files < 0
+}
+
+func whyUnreplayed(old *observe.Result, state observe.State) string {
+	switch {
+	case state == observe.DoesNotBuild:
+		return "its old version does not build or import with the new code"
+	case state == observe.Absent:
+		return "the new code keeps it from running"
+	case old.Gap == observe.Unbuilt:
+		return "the old tests do not build or import with the new code"
+	}
+	return old.Gap
 }

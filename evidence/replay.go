@@ -1,6 +1,8 @@
 package evidence
 
 import (
+	"cmp"
+
 	"github.com/zl/zl/internal/text"
 )
 
@@ -37,6 +39,24 @@ type Replay struct {
 	Flaky []string  `json:"flaky,omitempty"`
 	// Changes says, test by test, what the change did to the tests. The lists above are its summary.
 	Changes []TestChange `json:"changes,omitempty"`
+	// Earlier is a digest of the tests that had failed earlier in the work when the replay was made.
+	Earlier string `json:"earlier,omitempty"`
+}
+
+// addChanges adds changes, and keeps the lists in step that summarise them.
+func (r *Replay) addChanges(changes ...TestChange) {
+	for _, change := range changes {
+		r.Changes = append(r.Changes, change)
+		switch {
+		case change.Kind == Dropped || change.Draft:
+			r.Dropped = append(r.Dropped, change.Failure)
+		case change.Kind == Unjudged:
+			r.Edits = append(r.Edits, change.Failure)
+			r.Inconclusive = cmp.Or(r.Inconclusive, change.Detail)
+		default:
+			r.Failures = append(r.Failures, change.Failure)
+		}
+	}
 }
 
 // Summary says in a few words what the replay showed.

@@ -7,14 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/zl/zl/internal/check/execute"
+	"github.com/zl/zl/internal/check/observe"
 	"github.com/zl/zl/internal/check/variant"
 	"github.com/zl/zl/internal/toolchain"
 	"github.com/zl/zl/internal/toolchain/report"
-)
-
-const errControl = variant.Inconclusive(
-	"the unchanged tree fails in the replay folder too, so the folder lacks something; checks.<name>.setup can supply it",
 )
 
 // Replays runs the replays of one check. They share a folder; Close removes it.
@@ -26,6 +22,10 @@ type Replays struct {
 	run Run
 	// failedEarlier holds the tests that have failed in a run on this content.
 	failedEarlier map[string]bool
+	// earlier holds the runs of this work on other content.
+	earlier  []Run
+	places   *observe.Places
+	compared *comparison
 }
 
 // Replays prepares the replays that go with runs, which are the check's runs on the present content, oldest first.
@@ -43,11 +43,19 @@ func (r *Runner) Replays(subject Subject, runs []Run) *Replays {
 		Check:      subject.Check,
 		Terms:      Terms(r.Policy, subject.Check),
 		Selection:  toolchain.Select(r.project(), r.Policy.Checks[subject.Check]),
+		Change:     slices.Concat(subject.code, subject.harness),
 		Env:        r.environment,
 		ResultsDir: filepath.Join(r.Dir, "replays"),
 		Force:      r.Force,
 	}
-	return &Replays{runner: r, variants: variants, subject: subject, run: runs[len(runs)-1], failedEarlier: failed}
+	return &Replays{
+		runner:        r,
+		variants:      variants,
+		subject:       subject,
+		run:           runs[len(runs)-1],
+		failedEarlier: failed,
+		places:        observe.NewPlaces(r.Repo, r.Files, subject.all(), resolve),
+	}
 }
 
 // Close removes the replay folder.
@@ -60,9 +68,6 @@ func (p *Replays) Run(ctx context.Context, kind ReplayKind) (Replay, error) {
 	if reason, ok := errors.AsType[variant.Inconclusive](err); ok {
 		replay.Inconclusive = string(reason)
 		err = nil
-		if kind == OldTests {
-			replay.Edits, err = p.edits(ctx)
-		}
 	}
 	return replay, errors.Join(err, ctx.Err())
 }
@@ -70,7 +75,12 @@ func (p *Replays) Run(ctx context.Context, kind ReplayKind) (Replay, error) {
 func (p *Replays) fill(ctx context.Context, replay *Replay) error {
 	switch replay.Kind {
 	case OldTests:
-		return p.oldTests(ctx, replay)
+		if err := p.oldTests(ctx, replay); err != nil {
+			return err
+		}
+		changes, err := p.subject.contents.replayOldForm(ctx, p.variants, p.run)
+		replay.addChanges(changes...)
+		return err
 	case NewTests:
 		return p.newTests(ctx, replay)
 	case Base:
@@ -89,9 +99,21 @@ func (p *Replays) base(ctx context.Context, replay *Replay) error {
 	for _, failure := range p.run.Failures {
 		files = append(files, failure.File)
 	}
-	base, err := p.runBase(ctx, p.variants.Selection.Holding(files))
+	swaps, err := variant.Restore(ctx, p.runner.Repo, p.subject.all())
 	if err != nil {
 		return err
+	}
+	base, err := p.variants.Run(ctx, variant.Variant{
+		Label:             Base.label(),
+		Swaps:             swaps,
+		Targets:           p.variants.Selection.Holding(files),
+		ExactDependencies: true,
+	})
+	if err != nil {
+		return err
+	}
+	if len(base.NewDependencies) > 0 && len(base.Failing()) > 0 {
+		return withoutOldDependencies(base.NewDependencies)
 	}
 	failedThen := ids(base.Failing())
 	for _, failure := range p.run.Failures {
@@ -101,82 +123,6 @@ func (p *Replays) base(ctx context.Context, replay *Replay) error {
 	}
 	return nil
 }
-
-func (p *Replays) runBase(ctx context.Context, targets []string) (execute.Result, error) {
-	swaps, err := variant.Restore(ctx, p.runner.Repo, p.subject.all())
-	if err != nil {
-		return execute.Result{}, err
-	}
-	return p.variants.Run(ctx, variant.Variant{Label: Base.label(), Swaps: swaps, Targets: targets})
-}
-
-// runControl runs the working tree itself in the replay folder.
-func (p *Replays) runControl(ctx context.Context, targets []string) (execute.Result, error) {
-	control, err := p.variants.Run(ctx, variant.Variant{Label: "control", Targets: targets})
-	if err != nil {
-		return execute.Result{}, err
-	}
-	if len(p.extraFailures(control)) > 0 || control.Unbuilt() {
-		return execute.Result{}, errControl
-	}
-	return control, nil
-}
-
-// extraFailures lists a replay's failures that the run in the working tree does not have.
-func (p *Replays) extraFailures(replayed execute.Result) []report.Test {
-	if !replayed.ListsTests() {
-		if replayed.ExitCode == 0 || replayed.Unbuilt() {
-			return nil
-		}
-		return []report.Test{{ID: p.subject.Check}}
-	}
-	// The record lists only the first failures, and the run's result may be on another machine, so both are asked.
-	present, _ := p.runner.logs().Load(p.run.ID)
-	failsNow := ids(present.Failing())
-	for _, failure := range p.run.Failures {
-		failsNow[failure.ID] = true
-	}
-	return slices.DeleteFunc(replayed.Failing(), func(test report.Test) bool {
-		return test.Unloaded || failsNow[test.ID] || p.runner.knownToFail(test)
-	})
-}
-
-// listDropped lists the tests that ran before and do not run now, except those that are reported otherwise.
-// A test that kept its name has moved, and is not dropped.
-func (p *Replays) listDropped(ctx context.Context, replay *Replay, before execute.Result, targets []string, except []report.Test) error {
-	if !before.ListsTests() {
-		return nil
-	}
-	present, err := p.presentResult(ctx, targets)
-	if err != nil {
-		return err
-	}
-	ranBefore := ids(before.Tests(executed))
-	runsNow := ids(present.Tests(executed))
-	reported := ids(except)
-	newNames := map[string]bool{}
-	for _, test := range present.Tests(executed) {
-		if !ranBefore[test.ID] {
-			newNames[test.Name] = true
-		}
-	}
-	dropped := before.Tests(func(test report.Test) bool {
-		gone := executed(test) && !runsNow[test.ID] && !newNames[test.Name]
-		return gone && !reported[test.ID] && !test.Group
-	})
-	replay.Dropped = p.describe(ctx, dropped)
-	return nil
-}
-
-// presentResult returns the result in the working tree, or that of the control if it is no longer on this machine.
-func (p *Replays) presentResult(ctx context.Context, targets []string) (execute.Result, error) {
-	if present, found := p.runner.logs().Load(p.run.ID); found {
-		return present, nil
-	}
-	return p.runControl(ctx, targets)
-}
-
-func executed(test report.Test) bool { return test.Outcome != report.Skipped && !test.Unloaded }
 
 func ids(tests []report.Test) map[string]bool {
 	set := make(map[string]bool, len(tests))

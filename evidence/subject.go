@@ -15,12 +15,13 @@ import (
 
 // Subject is a change, split up as one check sees it.
 type Subject struct {
-	Check   string
-	tests   []git.Change
-	harness []git.Change
-	code    []git.Change
-	key     string
-	use     TestUse
+	Check    string
+	tests    []git.Change
+	harness  []git.Change
+	code     []git.Change
+	key      string
+	use      TestUse
+	contents contents
 }
 
 // TestUse is what the project's files say of a change's test code, beyond its names.
@@ -73,12 +74,20 @@ func NewSubjectByUse(root string, policy planning.Policy, name, content string, 
 	return s
 }
 
+// WithContents adds what only the texts of the changed files show: tests inside source files,
+// and the scripts and settings of lint, type and build steps.
+func (s Subject) WithContents(ctx context.Context, repo *git.Repo, policy planning.Policy, content string, change []git.Change) Subject {
+	s.contents = readContents(ctx, repo, policy, s.Check, change)
+	s.key = s.contents.key(s.key, content)
+	return s
+}
+
 // Key identifies the replays that speak of this subject.
 func (s Subject) Key() string { return s.key }
 
 // TouchesTests reports whether the change may have altered which tests run or what they ask.
 func (s Subject) TouchesTests() bool {
-	return len(s.tests)+len(s.harness) > 0 || slices.ContainsFunc(s.code, mayHoldTests)
+	return len(s.tests)+len(s.harness) > 0 || s.contents.touchesTests()
 }
 
 // AffectedTests lists the test files, old or new, that are among the given test code or use it, however indirectly.
@@ -89,8 +98,6 @@ func (s Subject) AffectedTests(ctx context.Context, changed []string) ([]string,
 	}
 	return s.use.Affected(ctx, changed)
 }
-
-func mayHoldTests(c git.Change) bool { return toolchain.MayHoldTests(c.Path) }
 
 func (s Subject) all() []git.Change { return slices.Concat(s.tests, s.harness, s.code) }
 

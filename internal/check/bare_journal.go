@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/change"
@@ -26,29 +27,40 @@ type bareJournal struct {
 	// cache is nil to remember nothing.
 	cache  *planning.Store
 	loaded bool
+	// places says where each cached run was made, by its id.
+	places map[string]runPlace
+}
+
+// runPlace tells the runs of one piece of work from those of another in the same checkout.
+type runPlace struct {
+	Branch string `json:"branch"`
+	Head   string `json:"head"`
+	Base   string `json:"base"`
 }
 
 type runCache struct {
-	Version   int               `json:"version"`
-	Runs      []evidence.Run    `json:"runs"`
-	Replays   []evidence.Replay `json:"replays"`
-	Leftovers []git.File        `json:"leftovers"`
+	Version   int                 `json:"version"`
+	Runs      []evidence.Run      `json:"runs"`
+	Replays   []evidence.Replay   `json:"replays"`
+	Leftovers []git.File          `json:"leftovers"`
+	Places    map[string]runPlace `json:"places,omitempty"`
 }
 
 func (b *bareJournal) state() *workflow.State { return &b.bare.State }
 
 func (b *bareJournal) add(ctx context.Context, worktree git.Worktree, events ...workflow.Event) (*judge.Judgement, error) {
 	if b.cache != nil && !b.loaded {
-		loadRunCache(b.cache, b.state(), worktree)
+		b.places = loadRunCache(b.cache, b.state(), worktree)
 		b.loaded = true
 	}
 	for _, event := range events {
+		b.notePlace(event)
 		if err := b.state().Apply(event, b.project.Now()); err != nil {
 			return nil, err
 		}
 	}
 	if b.cache != nil && len(events) > 0 {
-		if err := saveRunCache(b.cache, b.state()); err != nil {
+		if err := b.save(); err != nil {
 			return nil, err
 		}
 	}
@@ -60,25 +72,53 @@ func (b *bareJournal) add(ctx context.Context, worktree git.Worktree, events ...
 }
 
 // loadRunCache takes a cache that it cannot read for an empty one, which only makes the checks run again.
-func loadRunCache(home *planning.Store, into *workflow.State, worktree git.Worktree) {
+func loadRunCache(home *planning.Store, into *workflow.State, worktree git.Worktree) map[string]runPlace {
 	data, err := home.Read(runCacheFile)
 	if err != nil {
-		return
+		return nil
 	}
 	var cache runCache
 	if json.Unmarshal(data, &cache) != nil || cache.Version != project.LocalVersion {
-		return
+		return nil
 	}
 	into.Runs = cache.Runs
 	into.Replays = cache.Replays
 	into.Leftovers = change.StillUntracked(cache.Leftovers, worktree)
+	return cache.Places
 }
 
-func saveRunCache(home *planning.Store, state *workflow.State) error {
-	return home.WriteJSON(runCacheFile, runCache{
+func (b *bareJournal) save() error {
+	state := b.state()
+	cache := runCache{
 		Version:   project.LocalVersion,
 		Runs:      state.Runs[max(len(state.Runs)-keptRuns, 0):],
 		Replays:   state.Replays[max(len(state.Replays)-keptRuns, 0):],
 		Leftovers: state.Leftovers,
+		Places:    map[string]runPlace{},
+	}
+	for _, run := range cache.Runs {
+		cache.Places[run.ID] = b.places[run.ID]
+	}
+	return b.cache.WriteJSON(runCacheFile, cache)
+}
+
+func (b *bareJournal) notePlace(event workflow.Event) {
+	ran, ok := event.(*workflow.Ran)
+	if !ok {
+		return
+	}
+	if b.places == nil {
+		b.places = map[string]runPlace{}
+	}
+	b.places[ran.ID] = runPlace{Branch: b.project.Repo.Branch, Head: b.project.Repo.Head, Base: b.state().Base.Commit}
+}
+
+// runsOfThisWork lists the runs that were made on this branch, on top of the same base.
+func (b *bareJournal) runsOfThisWork() []evidence.Run {
+	base := b.state().Base.Commit
+	cached := slices.DeleteFunc(slices.Clone(b.state().Runs), func(run evidence.Run) bool {
+		place := b.places[run.ID]
+		return place.Branch != b.project.Repo.Branch || place.Base != base && place.Head != base
 	})
+	return slices.Concat(b.bare.Earlier, cached)
 }

@@ -2,8 +2,10 @@ package check
 
 import (
 	"context"
+	"slices"
 
 	"github.com/zl/zl/evidence"
+	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/workflow"
 )
 
@@ -11,6 +13,14 @@ import (
 func (s *session) replayAll(ctx context.Context, names []string) error {
 	before := s.latest
 	for _, name := range names {
+		key := s.latest.Subjects[name].Key()
+		if err := s.replay(ctx, name); err != nil {
+			return err
+		}
+		if s.latest.Subjects[name].Key() == key {
+			continue
+		}
+		// An inconclusive replay has let the check adopt the setup command that the change adds.
 		if err := s.replay(ctx, name); err != nil {
 			return err
 		}
@@ -24,18 +34,27 @@ func (s *session) replayAll(ctx context.Context, names []string) error {
 
 func (s *session) replay(ctx context.Context, name string) error {
 	c := s.known(name)
-	if len(c.Runs) == 0 || !c.HasTests || s.latest.Facts.Effect() != workflow.ChangesCode {
+	if len(c.Runs) == 0 || !c.HasTests && !c.TouchesTests || s.latest.Facts.Effect() != workflow.ChangesCode {
 		return nil
 	}
 	replays := s.runner.Replays(s.latest.Subjects[name], c.Runs)
 	defer replays.Close()
+	earlier, err := s.earlierRuns(name)
+	if err != nil {
+		return err
+	}
+	replays.After(earlier)
 	for _, kind := range []evidence.ReplayKind{evidence.Base, evidence.OldTests, evidence.NewTests} {
-		if !s.replayIsDue(name, kind) {
+		if !s.replayIsDue(name, kind, replays) {
 			continue
 		}
 		replay, err := replays.Run(ctx, kind)
 		if err != nil {
 			return err
+		}
+		// Most changes to code alone do nothing to any test, which needs no record.
+		if kind == evidence.OldTests && !s.known(name).TouchesTests && len(replay.Changes) == 0 {
+			continue
 		}
 		if err := s.add(ctx, &workflow.Replayed{Replay: replay}); err != nil {
 			return err
@@ -44,9 +63,13 @@ func (s *session) replay(ctx context.Context, name string) error {
 	return nil
 }
 
-func (s *session) replayIsDue(name string, kind evidence.ReplayKind) bool {
+func (s *session) replayIsDue(name string, kind evidence.ReplayKind, replays *evidence.Replays) bool {
 	c := s.known(name)
-	if _, done := c.Replays[kind]; done && !s.options.Force {
+	replay, done := c.Replays[kind]
+	if done && !s.options.Force && !replays.Outdates(replay) {
+		return false
+	}
+	if kind != evidence.OldTests && !c.HasTests {
 		return false
 	}
 	if kind == evidence.Base {
@@ -57,8 +80,37 @@ func (s *session) replayIsDue(name string, kind evidence.ReplayKind) bool {
 	if c.BrokenByChange() && s.latest.Verdict.Gate("verification").Blocking {
 		return false
 	}
-	if kind == evidence.OldTests {
-		return c.TouchesTests
+	return kind == evidence.OldTests || s.latest.Facts.Intent == workflow.Fix
+}
+
+// earlierRuns lists the runs of a check that this work made on other content, oldest first.
+func (s *session) earlierRuns(name string) ([]evidence.Run, error) {
+	var runs []evidence.Run
+	var err error
+	if bare, ok := s.journal.(*bareJournal); ok {
+		runs = bare.runsOfThisWork()
+	} else {
+		runs, err = runsWithInherited(s.project, s.journal.state())
 	}
-	return s.latest.Facts.Intent == workflow.Fix
+	present, _ := s.known(name).Latest()
+	return slices.DeleteFunc(runs, func(run evidence.Run) bool { return run.Check != name || run.Content == present.Content }), err
+}
+
+// runsWithInherited adds to a workflow's runs those of the unfinished workflows that it carries on from.
+func runsWithInherited(p *project.Project, w *workflow.State) ([]evidence.Run, error) {
+	runs := slices.Clone(w.Runs)
+	ids, err := workflow.ListIDs(p.Store)
+	if err != nil {
+		return nil, err
+	}
+	for slices.Contains(ids, w.Inherits) {
+		ids = slices.DeleteFunc(ids, func(id string) bool { return id == w.Inherits })
+		previous, err := workflow.Open(p.Store, w.Inherits)
+		if err != nil {
+			return nil, err
+		}
+		w = &previous.State
+		runs = slices.Concat(w.Runs, runs)
+	}
+	return runs, nil
 }

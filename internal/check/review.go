@@ -97,6 +97,9 @@ func rerunWorkflow(ctx context.Context, p *project.Project, recorded *judge.Gath
 	bare := judge.NewBare(start)
 	bare.Waivers = judge.WaiversForRerun(recorded.Facts)
 	bare.TestWaivers = recorded.Facts.TestWaivers
+	if replayable {
+		bare.Earlier = recorded.Workflow.Runs
+	}
 	fresh, err := proveAfresh(ctx, p, bare, Options{Options: options, Force: !replayable})
 	if err != nil {
 		return nil, err

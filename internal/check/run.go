@@ -57,8 +57,8 @@ func (s *session) tieToContent(run evidence.Run, declared planning.Check) (evide
 	}
 	filesAfter = filesAfter.Filter(isTested)
 	// A run that the source changed under is recorded against the content that is there now, to say why it does not count.
-	run.Content = s.project.Repo.Fingerprint(filesAfter)
-	changed := git.Diff(filesBefore.Filter(isTested), filesAfter)
+	run.Content = change.WithAbove(s.project.Repo, s.project.Repo.Fingerprint(filesAfter), s.worktree, declared)
+	changed := slices.Concat(git.Diff(filesBefore.Filter(isTested), filesAfter), change.EditedAbove(before.Worktree, s.worktree, declared))
 	if len(changed) > 0 && run.Problem == "" {
 		run.Problem = "source changed while it ran: " + text.Some(git.Tree(git.After(changed)).Paths())
 	}

@@ -63,7 +63,7 @@ func (g *gatherer) gatherChange(ctx context.Context, worktree git.Worktree) erro
 		f.At = w.CompletedAt
 		f.Superseded = !g.options.asRecorded && g.superseded()
 	}
-	g.gatherChecks()
+	g.gatherChecks(ctx)
 	if g.options.Rerun != nil {
 		g.useRerun(g.options.Rerun)
 	}

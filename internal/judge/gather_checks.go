@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"context"
 	"slices"
 
 	"github.com/zl/zl/evidence"
@@ -14,17 +15,17 @@ import (
 )
 
 // gatherChecks finds, for each check, the runs and replays that speak of the present content.
-func (g *gatherer) gatherChecks() {
+func (g *gatherer) gatherChecks(ctx context.Context) {
 	g.Subjects = map[string]evidence.Subject{}
-	work := g.View.Work()
+	work := g.View.Tested()
 	for _, name := range g.Facts.Policy.CheckNames() {
 		if len(g.options.OnlyChecks) == 0 || slices.Contains(g.options.OnlyChecks, name) {
-			g.Facts.Checks = append(g.Facts.Checks, g.gatherCheck(name, work))
+			g.Facts.Checks = append(g.Facts.Checks, g.gatherCheck(ctx, name, work))
 		}
 	}
 }
 
-func (g *gatherer) gatherCheck(name string, work []git.Change) gates.Check {
+func (g *gatherer) gatherCheck(ctx context.Context, name string, work []git.Change) gates.Check {
 	w := g.state
 	settings := g.Facts.Policy.Policy
 	declared := settings.Checks[name]
@@ -32,7 +33,8 @@ func (g *gatherer) gatherCheck(name string, work []git.Change) gates.Check {
 	if w.Completion != nil {
 		content = w.Completion.Contents[name] // Superseded says whether it is still there
 	}
-	subject := evidence.NewSubjectByUse(g.project.Store.Root(), settings, name, content, work, g.View.TestUse())
+	subject := evidence.NewSubjectByUse(g.project.Store.Root(), settings, name, content, work, g.View.TestUse()).
+		WithContents(ctx, g.project.Repo, settings, content, work)
 	g.Subjects[name] = subject
 
 	c := gates.Check{
@@ -61,6 +63,8 @@ func (g *gatherer) gatherCheck(name string, work []git.Change) gates.Check {
 			c.Replays[replay.Kind] = replay
 		}
 	}
+	// Code can keep tests from running, and a draft can be dropped, with no test file changed.
+	c.TouchesTests = c.TouchesTests || len(c.Replays[evidence.OldTests].Changes) > 0
 	return c
 }
 

@@ -151,6 +151,8 @@ type Bare struct {
 	Waivers, TestWaivers []workflow.Waived
 	// Drift is how the change loosens its base's policy.
 	Drift []policy.Difference
+	// Earlier holds the recorded runs of the workflows that are judged afresh. Only their failures count.
+	Earlier []evidence.Run
 }
 
 // NewBare starts the judgement of a change without a workflow.

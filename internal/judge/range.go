@@ -86,6 +86,7 @@ func wholeChange(workflows []*Judgement, rerun bool) *Bare {
 		if w.Effect() == workflow.ChangesCode {
 			intents = append(intents, w.Intent)
 		}
+		whole.Earlier = append(whole.Earlier, w.Runs...)
 		if !rerun {
 			whole.State.Runs = append(whole.State.Runs, w.Runs...)
 			whole.State.Replays = append(whole.State.Replays, w.Replays...)
