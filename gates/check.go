@@ -38,4 +38,11 @@ func (c Check) failedAtBase(failure evidence.Failure) bool {
 	return slices.ContainsFunc(c.Replays[evidence.Base].Failures, func(old evidence.Failure) bool { return old.ID == failure.ID })
 }
 
+// failsOnlyAsBefore reports whether the base was seen to fail in every way that a run does.
+func (c Check) failsOnlyAsBefore(run evidence.Run) bool {
+	isNew := func(failure evidence.Failure) bool { return !c.failedAtBase(failure) }
+	hasNewProblem := run.Problem != "" && isNew(evidence.Failure{ID: c.Name})
+	return !hasNewProblem && run.MoreFailures == 0 && !slices.ContainsFunc(run.Failures, isNew)
+}
+
 func (c Check) passedBefore() bool { return slices.ContainsFunc(c.Runs, evidence.Run.OK) }

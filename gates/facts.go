@@ -58,6 +58,8 @@ type Facts struct {
 	Waivers []workflow.Waived
 	// TestWaivers holds the consent that is tied to edits to tests, whatever change it was given on.
 	TestWaivers []workflow.Waived
+	// ExcusesOldFailures makes a failure that the base has too a risk, for work that nobody asked to mend it.
+	ExcusesOldFailures bool
 	// HooksActive says that the user's messages reach zl, so an agent cannot relay a waiver.
 	HooksActive bool
 	// Authored holds the present digest of each marked file, or "" if it is gone.

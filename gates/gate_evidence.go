@@ -12,7 +12,7 @@ func evidenceGate() definition {
 
 func judgeEvidence(f *Facts) outcome {
 	if !f.HasEvidence {
-		return found(failed, "this workflow has no evidence record").then("zl check")
+		return found(failed, "this workflow has no evidence record").then(runCheck)
 	}
 	return found(passed, "%s", f.Workflow.EvidenceFile())
 }

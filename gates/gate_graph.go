@@ -20,9 +20,9 @@ func judgeGraph(f *Facts) outcome {
 	case f.SourceDigest == "":
 		return found(passed, "no source has changed")
 	case impact == nil:
-		return found(warning, "the change's impact is not on record").then("zl check")
+		return found(warning, "the change's impact is not on record").then(runCheck)
 	case impact.Change != f.SourceDigest:
-		o := found(warning, "the impact on record is that of an earlier change").then("zl check")
+		o := found(warning, "the impact on record is that of an earlier change").then(runCheck)
 		o.stale = true
 		return o
 	case len(impact.Unmapped) > 0:

@@ -29,6 +29,8 @@ func judgePlan(f *Facts) outcome {
 	case f.Intent == workflow.Fix:
 		return found(failed, "the fix changes more than %d lines, and no plan is marked", smallLines).
 			then(noteCommand("plan", "THE CAUSE AND THE PLAN"))
+	case f.Workflow.Kind == workflow.LightKind && f.Large && f.Effect() == workflow.ChangesCode:
+		return found(failed, "the change has more than %d lines, and no plan is marked", smallLines).then(noteCommand("plan", "THE PLAN"))
 	case !f.Workflow.Spec().Plan:
 		return found(passed, "not required")
 	}

@@ -32,7 +32,7 @@ func judgeTests(f *Facts) outcome {
 	seen := collectTestFindings(f)
 	if len(seen.notReplayed) > 0 {
 		message := "tests or harness changed, and the old ones have not been replayed for " + text.Some(seen.notReplayed)
-		return found(failed, "%s", message).with(Finding{Message: message, Key: "not replayed"}).with(seen.all()...).then("zl check")
+		return found(failed, "%s", message).with(Finding{Message: message, Key: "not replayed"}).with(seen.all()...).then(runCheck)
 	}
 
 	bent := stillOpen(seen.bent)

@@ -49,9 +49,9 @@ func judgeVerification(f *Facts) outcome {
 }
 
 func judgeChecks(f *Facts) outcome {
-	var problems, remarks []Finding
+	var problems, remarks, excused []Finding
 	var summaries []string
-	work := "zl check"
+	work := runCheck
 	failedOnlyAtBase := true
 	for _, c := range f.Checks {
 		run, ran := c.Latest()
@@ -60,6 +60,8 @@ func judgeChecks(f *Facts) outcome {
 		case !ran:
 			problems = append(problems, notRunFinding(c))
 			failedOnlyAtBase = false
+		case !run.OK() && f.ExcusesOldFailures && c.failsOnlyAsBefore(run):
+			excused = append(excused, oldFailureFindings(c, run)...)
 		case !run.OK():
 			problems = append(problems, failureFindings(c, run)...)
 			work = "make " + c.Name + " pass, then: zl check"
@@ -79,6 +81,8 @@ func judgeChecks(f *Facts) outcome {
 		return foundAll(failed, problems).then(work).orConsent(waiveCommand("verification"))
 	case len(problems) > 0:
 		return foundAll(failed, problems).then(work)
+	case len(excused) > 0:
+		return foundAll(remark, excused)
 	case len(remarks) > 0:
 		return found(passed, "%s; %s", summary, summarise(remarks)).with(remarks...)
 	}
@@ -121,6 +125,18 @@ func failureFindings(c Check, run evidence.Run) []Finding {
 	if run.MoreFailures > 0 {
 		more := fmt.Sprintf("%s: %d more tests fail", c.Name, run.MoreFailures)
 		findings = append(findings, Finding{Message: more, Key: more})
+	}
+	return findings
+}
+
+func oldFailureFindings(c Check, run evidence.Run) []Finding {
+	const asBefore = " fails, as it did before this change"
+	var findings []Finding
+	if run.Problem != "" {
+		findings = append(findings, Finding{Message: c.Name + asBefore + ", so it proves nothing"})
+	}
+	for _, failure := range run.Failures {
+		findings = append(findings, Finding{Path: failure.File, Line: failure.Line, Message: failure.ID + asBefore})
 	}
 	return findings
 }

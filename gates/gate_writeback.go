@@ -17,7 +17,7 @@ func writebackGate() definition {
 func judgeWriteback(f *Facts) outcome {
 	targets := text.Some(f.Workflow.Targets())
 	if len(f.UnwrittenFiles) > 0 || len(f.Workflow.Records) == 0 {
-		return found(failed, "the result is not in %s", targets).then("zl check")
+		return found(failed, "the result is not in %s", targets).then(runCheck)
 	}
 	return found(passed, "%s", targets)
 }

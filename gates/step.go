@@ -55,6 +55,7 @@ const (
 )
 
 const (
+	runCheck    = "zl check"
 	relayFlags  = `--source user-message --request "THEIR WORDS"`
 	declaration = `a commit with the trailer "Test-Change: REASON"`
 )
@@ -106,6 +107,9 @@ func (s step) withoutConsent() step {
 	s.consent = consentCommand{}
 	return s
 }
+
+// ownWork is the part of a step that needs nobody's leave.
+func (s step) ownWork() step { return step{actor: s.actor, before: s.before, work: s.work} }
 
 func (s step) forAgent() string {
 	switch {

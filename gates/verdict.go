@@ -80,7 +80,7 @@ func (g Gate) Open() []Finding { return stillOpen(g.Findings) }
 func (g Gate) NextForUser() string { return cmp.Or(g.step.forUser(), g.Next) }
 
 // NextWithoutConsent is the part of Next that an agent can do by itself.
-func (g Gate) NextWithoutConsent() string { return cmp.Or(g.step.withoutConsent().forAgent(), g.Next) }
+func (g Gate) NextWithoutConsent() string { return cmp.Or(g.step.ownWork().forAgent(), g.Next) }
 
 // OffersWaiver reports whether Next names a waiver as a way to clear the gate.
 func (g Gate) OffersWaiver() bool { return g.step.consent.kind == waiving }
@@ -89,6 +89,9 @@ func (g Gate) OffersWaiver() bool { return g.step.consent.kind == waiving }
 func (g Gate) AwaitsAcceptance() bool {
 	return g.ID == "acceptance" || g.step.consent.kind == accepting
 }
+
+// AwaitsCheck reports whether the gate lacks only what the next zl check would find out.
+func (g Gate) AwaitsCheck() bool { return g.step.work == runCheck }
 
 func (g Gate) withStep(next step) Gate {
 	g.step = next

@@ -21,6 +21,7 @@ type manifest struct {
 		Name string `json:"name"`
 		Mode string `json:"mode"`
 	} `json:"project"`
+	Guard    string               `json:"guard"`
 	Checks   map[string]checkKeys `json:"checks"`
 	Commands map[string]string    `json:"commands"`
 	Tests    Tests                `json:"tests"`

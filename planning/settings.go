@@ -22,6 +22,8 @@ type Settings struct {
 	// ProviderFile holds the document and privacy keys. It is the manifest
 	// where config.json is absent or belongs to another tool.
 	ProviderFile string
+	// GuardOff says that agents are held to nothing outside a workflow.
+	GuardOff bool
 	// NewProject says that zl init found no code to speak of.
 	NewProject bool
 	// MapProvider is builtin, graphify, or empty if the settings do not say.
@@ -71,6 +73,7 @@ func ParseSettings(read func(name string) ([]byte, error)) (Settings, error) {
 		HasManifest:  m.file != nil,
 		ProviderFile: ManifestFile,
 		NewProject:   m.Project.Mode == "new",
+		GuardOff:     m.Guard == "off",
 		Design:       m.Design,
 	}
 	providers := m.providerKeys

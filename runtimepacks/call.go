@@ -21,6 +21,10 @@ type Call struct {
 	Session  string
 	Dir      string
 	Subagent bool
+	// Continues says that a session that starts takes the place of an earlier one.
+	Continues bool
+	// Guarded says that the hook belongs to an installation with the guard.
+	Guarded bool
 	// Prompt is what was submitted. Typed is false if the runtime shows that the user did not write it.
 	Prompt string
 	Typed  bool
@@ -59,6 +63,8 @@ func (r Runtime) Read(event Event, source io.Reader) (Call, error) {
 		Subagent: payload.Subagent,
 	}
 	switch event {
+	case SessionStart:
+		call.Continues = payload.Continues
 	case Prompt:
 		call.Prompt = payload.Prompt
 		call.Typed = payload.Typed

@@ -64,7 +64,11 @@ func (s Site) Install(r Runtime, force bool) ([]Change, error) {
 	if err := r.supported(); err != nil {
 		return nil, err
 	}
-	return s.plan(s.parts(r), func(p part, content string) (string, error) {
+	parts := s.parts(r)
+	if s.Project != nil && !s.Project.Exists(planning.ManifestFile) { // zl init writes the instructions that would be imported
+		parts = slices.DeleteFunc(parts, func(p part) bool { return p.name == instructionsPart })
+	}
+	return s.plan(parts, func(p part, content string) (string, error) {
 		added, err := p.editor.Add(content)
 		if force && errors.Is(err, errEdited) {
 			return p.editor.Add("")

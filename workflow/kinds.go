@@ -38,7 +38,10 @@ type Kind struct {
 	Steps    []string
 }
 
-// Kinds returns the ten kinds of work.
+// LightKind names the kind for small work. It needs a plan only once it is large, and runs no check for prose that none names.
+const LightKind = "change"
+
+// Kinds returns the kinds of work.
 func Kinds() []Kind {
 	return []Kind{
 		{
@@ -178,6 +181,17 @@ func Kinds() []Kind {
 			Steps: []string{
 				"Confirm that each of the milestone's workflows is complete.",
 				"Say what was delivered and which risks remain.",
+			},
+		},
+		{
+			Name:     LightKind,
+			Occasion: "wants a document, a chore, a refactoring or a bump on record",
+			Summary:  "Make a small change, with no plan",
+			Packet:   "change",
+			Action:   "execute",
+			Effect:   ChangesCode,
+			Steps: []string{
+				"Make the change, and leave the existing tests as strong as they are.",
 			},
 		},
 	}

@@ -30,6 +30,8 @@ type Request struct {
 // Written is what was written for a request.
 type Written struct {
 	Files []string
+	// Packet is the one among them that an agent should read.
+	Packet string
 	// Design is set for a ui-phase.
 	Design *design.Decision
 }
@@ -74,6 +76,7 @@ func writePacket(ctx context.Context, p *project.Project, about subject, request
 		return Written{}, err
 	}
 	written.Files = append(written.Files, packetFile)
+	written.Packet = packetFile
 	if !handoff {
 		return written, nil
 	}

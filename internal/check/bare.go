@@ -18,6 +18,11 @@ import (
 )
 
 func runBare(ctx context.Context, p *project.Project, options Options) (*Result, error) {
+	if options.Base == "" && !options.ByPerson {
+		if result, err := runTurn(ctx, p, options); result != nil || err != nil {
+			return result, err
+		}
+	}
 	var against string
 	if options.Base == "" {
 		var err error

@@ -20,6 +20,8 @@ type Options struct {
 	judge.Options
 	// Base and Intent describe a bare change. A workflow has its own.
 	Base, Intent string
+	// ByPerson says that no agent is calling, so the change is never that of an agent's turn.
+	ByPerson bool
 	// Only runs these checks, due or not, and no others.
 	Only []string
 	// Force ignores earlier results, and Afresh does so for some checks.
@@ -42,6 +44,8 @@ type Result struct {
 	Runs []Outcome
 	// DefaultBranch is set if the branch was judged against it, because nothing was uncommitted.
 	DefaultBranch string
+	// SinceMessage says that the change is what the calling agent has done since the user's message.
+	SinceMessage bool
 }
 
 // Report returns the verdict with its runs, for programs.

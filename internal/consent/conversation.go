@@ -42,6 +42,10 @@ type Message struct {
 	Result      string `json:"result,omitempty"`
 	// SentBack counts the stops refused since, for each hook file.
 	SentBack map[string]int `json:"sentBack,omitempty"`
+	// OfferedOn is the fingerprint on which the agent was last offered to stop again if it means its change.
+	OfferedOn string `json:"offeredOn,omitempty"`
+	// Joined lists the workflows and grants that this session has started or taken up.
+	Joined []string `json:"joined,omitempty"`
 	// Shown holds the changed tests that a hook had listed for the user before they wrote this, and ShownSince the latest list.
 	Shown      workflow.TestEdits `json:"shown,omitempty"`
 	ShownSince workflow.TestEdits `json:"shownSince,omitempty"`
@@ -75,7 +79,7 @@ func ReadConversation(p *project.Project) (Conversation, error) {
 	return conversation, nil
 }
 
-// EditConversation changes what the hooks have seen, and notes that a runtime's hook has run.
+// EditConversation changes what the hooks have seen, and notes that a runtime's hook has run, unless runtime is "".
 func EditConversation(ctx context.Context, p *project.Project, runtime string, edit func(*Conversation)) error {
 	unlock, err := p.Store.Lock(ctx, "conversation", nil)
 	if err != nil {
@@ -87,7 +91,9 @@ func EditConversation(ctx context.Context, p *project.Project, runtime string, e
 		conversation = newConversation() // a damaged file would otherwise silence the hooks for good
 	}
 	now := p.Now()
-	conversation.Seen[runtime] = now
+	if runtime != "" {
+		conversation.Seen[runtime] = now
+	}
 	maps.DeleteFunc(conversation.Messages, func(_ string, m *Message) bool { return m.expired(now) })
 	edit(&conversation)
 	return p.Store.WriteJSON(conversationFile, conversation)

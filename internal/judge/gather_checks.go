@@ -3,12 +3,14 @@ package judge
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/internal/git"
+	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"
@@ -76,7 +78,19 @@ func (g *gatherer) isDue(declared planning.Check, work []git.Change) bool {
 	if declared.Tests && len(g.state.Requirements) > 0 {
 		return true
 	}
-	return slices.ContainsFunc(work, func(c git.Change) bool { return glob.Match(declared.Paths, c.Path) })
+	return slices.ContainsFunc(work, func(c git.Change) bool { return g.dependsOn(declared, c.Path) })
+}
+
+// dependsOn reports whether a change to a file makes a check due. For light work, prose does only if the check names it.
+func (g *gatherer) dependsOn(declared planning.Check, name string) bool {
+	if !glob.Match(declared.Paths, name) {
+		return false
+	}
+	if g.state.Kind != workflow.LightKind || !layout.Prose(g.Facts.Policy.Policy, name) {
+		return true
+	}
+	named := slices.DeleteFunc(slices.Clone(declared.Paths), func(pattern string) bool { return pattern == "**" || pattern[0] == '!' })
+	return len(named) > 0 && glob.Match(named, name) || strings.Contains(declared.Run, name)
 }
 
 // useRerun puts fresh runs in the place of the recorded ones.

@@ -149,6 +149,8 @@ type Bare struct {
 	// State has no id. It holds the base, the policy and the runs.
 	State                workflow.State
 	Waivers, TestWaivers []workflow.Waived
+	// ExcusesOldFailures is as in gates.Facts.
+	ExcusesOldFailures bool
 	// Drift is how the change loosens its base's policy.
 	Drift []policy.Difference
 	// Earlier holds the recorded runs of the workflows that are judged afresh. Only their failures count.
@@ -169,6 +171,7 @@ func GatherBare(ctx context.Context, p *project.Project, bare *Bare, worktree gi
 	g.Facts.Waivers = bare.Waivers
 	g.Facts.TestWaivers = slices.Concat(g.Facts.TestWaivers, bare.TestWaivers)
 	g.Facts.Drift = bare.Drift
+	g.Facts.ExcusesOldFailures = bare.ExcusesOldFailures
 	return g.Gathered, nil
 }
 

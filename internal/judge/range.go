@@ -94,6 +94,10 @@ func wholeChange(workflows []*Judgement, rerun bool) *Bare {
 			whole.State.Writebacks = w.Writebacks
 		}
 	}
+	// Prose that light work left unrun has no recorded run to go by.
+	if !rerun && slices.ContainsFunc(workflows, func(j *Judgement) bool { return j.Workflow.Kind == workflow.LightKind }) {
+		whole.State.Kind = workflow.LightKind
+	}
 	// With several, the merge base is not the code that a fix was made to.
 	if len(intents) == 1 {
 		whole.State.Intent = intents[0]

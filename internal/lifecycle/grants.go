@@ -53,7 +53,10 @@ func Authorize(ctx context.Context, p *project.Project, request GrantRequest) (*
 		}
 		return checkout.Edit(p, func(state *checkout.State) { state.Grant = grant.ID })
 	})
-	return grant, err
+	if err != nil {
+		return nil, err
+	}
+	return grant, consent.JoinCaller(ctx, p, &given, grant.ID)
 }
 
 // settleMilestones fills in a grant's milestones, their contracts, and the one to stop after.

@@ -68,6 +68,9 @@ func Start(ctx context.Context, p *project.Project, request Request) (*Started, 
 		return nil, err
 	}
 
+	if err := consent.JoinCaller(ctx, p, start.Authorization, j.Workflow.ID, start.Grant); err != nil {
+		return nil, err
+	}
 	templates, err := writeTemplates(p, j.Workflow)
 	if err != nil {
 		return nil, err

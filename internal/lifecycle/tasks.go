@@ -68,7 +68,7 @@ func runTaskCheck(ctx context.Context, p *project.Project, w *workflow.State, ta
 	}
 
 	// A plan is the agent's own writing, and must not be a way round the guard.
-	decision, err := guard.Decide(ctx, p, p.Store.Root(), policy.Act{Command: task.Check})
+	decision, err := guard.Decide(ctx, p, guard.Caller{Dir: p.Root()}, policy.Act{Command: task.Check})
 	if decision.Blocked() {
 		return nil, fault.Failed("refused", "the task's check is refused: %s", decision.Reason).Then("%s", decision.Next)
 	}

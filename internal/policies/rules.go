@@ -71,7 +71,7 @@ func Eval(ctx context.Context, p *project.Project, opts EvalOptions) (policy.Dec
 		act.Whole = opts.HasContent
 		act.Before = p.ReadText(name)
 	}
-	return guard.Decide(ctx, p, workingDir(p), act)
+	return guard.Decide(ctx, p, guard.Caller{Dir: workingDir(p)}, act)
 }
 
 // workingDir is the current folder if that is in the project, and otherwise the project's root.

@@ -96,6 +96,13 @@ func (p *Project) WithSettings(settings planning.Settings, rules []policy.RuleFi
 	return &other
 }
 
+// WithRepo returns the same project, read through another view of its repository.
+func (p *Project) WithRepo(repo *git.Repo) *Project {
+	other := *p
+	other.Repo = repo
+	return &other
+}
+
 // RuleFiles lists the files in the folder of project rules.
 func (p *Project) RuleFiles() ([]string, error) {
 	var names []string

@@ -20,11 +20,19 @@ import (
 	"github.com/zl/zl/workflow"
 )
 
-// Decide judges acts whose relative paths start from dir, and returns the strictest decision.
+// Caller is who is about to act.
+type Caller struct {
+	// Dir is where relative paths start.
+	Dir string
+	// Session is empty if it is not known. Every limit in force then binds.
+	Session string
+}
+
+// Decide judges acts, and returns the strictest decision.
 // If a record cannot be read, it decides by the rest and returns the error too.
-func Decide(ctx context.Context, p *project.Project, dir string, acts ...policy.Act) (policy.Decision, error) {
+func Decide(ctx context.Context, p *project.Project, caller Caller, acts ...policy.Act) (policy.Decision, error) {
 	limits, unreadable := consent.ReadLimits(p, "")
-	situation := situationOf(ctx, p, dir, limits)
+	situation := situationOf(ctx, p, caller.Dir, limits.For(p, caller.Session))
 	decision := policy.Decision{Action: "allow", Reason: "nothing objects"}
 	for _, act := range acts {
 		next := policy.Decide(act, situation)

@@ -3,12 +3,17 @@ package hooks
 
 import (
 	"context"
+	"errors"
+	"os"
 	"strings"
 
+	"github.com/zl/zl/internal/agent/runtimes"
 	"github.com/zl/zl/internal/briefing"
+	"github.com/zl/zl/internal/checkout"
 	"github.com/zl/zl/internal/consent"
 	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/turn"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/runtimepacks"
 )
@@ -32,7 +37,7 @@ type Reply struct {
 func Handle(ctx context.Context, call runtimepacks.Call, host project.Host) (string, error) {
 	reply, err := answer(ctx, call, host)
 	switch {
-	case reply.ToUser != "":
+	case reply.ToUser != "" && call.ReachesUser():
 		return call.TellUser(tag + reply.ToUser), err
 	case reply.ToAgent == "":
 		return "", err
@@ -48,8 +53,12 @@ func answer(ctx context.Context, call runtimepacks.Call, host project.Host) (Rep
 	if call.Event == runtimepacks.PreTool {
 		return toAgent(beforeTool(ctx, call, host))
 	}
-	store := governedStore(call.Dir)
-	if store == nil {
+	store, err := planning.Find(call.Dir)
+	if err != nil {
+		return Reply{}, err
+	}
+	call.Guarded = call.Event != runtimepacks.Stop && (call.Guarded || guardInstalled(store, call))
+	if !isGoverned(store) && !(call.Guarded && hasWorkForGuard(ctx, store, host)) {
 		return Reply{}, nil
 	}
 	// The conversation is kept even while the settings are broken.
@@ -79,10 +88,31 @@ func governedStore(dir string) *planning.Store {
 	if err != nil {
 		return nil
 	}
-	if !store.Exists(planning.ManifestFile) && !store.Exists(planning.LocalDir) {
+	if !isGoverned(store) {
 		return nil
 	}
 	return store
+}
+
+func isGoverned(store *planning.Store) bool {
+	return store.Exists(planning.ManifestFile) || store.Exists(planning.LocalDir)
+}
+
+func guardInstalled(store *planning.Store, call runtimepacks.Call) bool {
+	runtime, known := runtimes.Named(call.Via)
+	home, _ := os.UserHomeDir() // without one, only the project's hooks count
+	return known && runtime.GuardInstalled(store.Root(), home)
+}
+
+// hasWorkForGuard reports whether a folder that has never seen zl is a repository with a check. Any other is left untouched.
+func hasWorkForGuard(ctx context.Context, store *planning.Store, host project.Host) bool {
+	p, err := project.Open(ctx, store.Root(), host)
+	if err != nil {
+		return false
+	}
+	defer p.Close()
+	worktree, err := p.Scan(ctx)
+	return err == nil && turn.Guards(p, worktree)
 }
 
 func onSessionStart(ctx context.Context, p *project.Project, call runtimepacks.Call, settingsErr error) (string, error) {
@@ -90,11 +120,25 @@ func onSessionStart(ctx context.Context, p *project.Project, call runtimepacks.C
 	if settingsErr != nil {
 		return cannotJudge(settingsErr), noteErr
 	}
+	if call.Continues {
+		noteErr = errors.Join(noteErr, joinWorkInForce(ctx, p, call))
+	}
+	active, err := checkout.Active(p)
+	if err != nil {
+		return cannotJudge(err), noteErr
+	}
+	var advice string
+	if call.Guarded && active == nil && turn.GuardIsOn(p) {
+		advice = guardAdvice
+	}
+	if advice != "" && !p.Settings.HasManifest {
+		return advice, noteErr
+	}
 	sections, err := briefing.Context(ctx, p, "")
 	if err != nil {
 		return cannotJudge(err), noteErr
 	}
-	return "\n" + strings.TrimSpace(briefing.Summary(sections).Text), noteErr
+	return advice + "\n" + strings.TrimSpace(briefing.Summary(sections).Text), noteErr
 }
 
 func cannotJudge(cause error) string {

@@ -8,9 +8,11 @@ import (
 
 	"github.com/zl/zl/internal/checkout"
 	"github.com/zl/zl/internal/consent"
+	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/judge"
 	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/turn"
 	"github.com/zl/zl/runtimepacks"
 )
 
@@ -25,7 +27,8 @@ func onPrompt(ctx context.Context, p *project.Project, call runtimepacks.Call, s
 	}
 	// The message is kept even if the work cannot be looked at, so that it can still be quoted.
 	message := consent.NewMessage(call.Prompt, call.Via, p.Now())
-	lookErr := noteStateOfWork(ctx, p, message)
+	call.Guarded = call.Guarded && settingsErr == nil
+	lookErr := noteStateOfWork(ctx, p, call, message)
 	redelivered, keepErr := keepMessage(ctx, p, call, message)
 	problems := errors.Join(settingsErr, lookErr, keepErr)
 
@@ -50,12 +53,21 @@ func notRecorded(cause error) string {
 }
 
 // noteStateOfWork notes on a message what the user had before them.
-func noteStateOfWork(ctx context.Context, p *project.Project, message *consent.Message) error {
+func noteStateOfWork(ctx context.Context, p *project.Project, call runtimepacks.Call, message *consent.Message) error {
 	worktree, err := p.Scan(ctx)
 	if err != nil {
 		return err
 	}
 	message.Fingerprint = p.Repo.Fingerprint(worktree.Files)
+	if call.Guarded {
+		err = turn.Begin(ctx, p, call.Session, worktree)
+	} else {
+		err = turn.Forget(p, call.Session)
+	}
+	return errors.Join(err, noteResult(ctx, p, worktree, message))
+}
+
+func noteResult(ctx context.Context, p *project.Project, worktree git.Worktree, message *consent.Message) error {
 	w, err := checkout.Active(p)
 	if err != nil || w == nil {
 		return err
@@ -73,6 +85,7 @@ func keepMessage(ctx context.Context, p *project.Project, call runtimepacks.Call
 		last := conversation.Messages[call.Session]
 		redelivered = last != nil && last.Text == message.Text && last.Via != call.Via && message.At.Sub(last.At).Abs() < redeliveryWindow
 		if last != nil {
+			message.Joined = last.Joined
 			message.Shown = last.ShownSince
 			message.ShownSince = last.ShownSince
 		}

@@ -31,11 +31,12 @@ func beforeTool(ctx context.Context, call runtimepacks.Call, host project.Host) 
 	var problems error
 	for _, group := range actsByProject(call, dir) {
 		p, settingsErr := guard.Open(ctx, group.store, host)
-		decision, recordErr := guard.Decide(ctx, p, dir, group.acts...)
+		decision, recordErr := guard.Decide(ctx, p, guard.Caller{Dir: dir, Session: call.Session}, group.acts...)
 		problems = errors.Join(problems, settingsErr, recordErr)
 		if decision.Blocked() {
 			return "Refused: " + decision.Reason + ". Next: " + decision.Next, problems
 		}
+		problems = errors.Join(problems, noteActs(ctx, p, call, group.acts))
 	}
 	return "", problems
 }

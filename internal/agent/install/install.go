@@ -9,6 +9,7 @@ import (
 	"github.com/zl/zl/internal/agent/runtimes"
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/consent"
+	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
@@ -49,14 +50,15 @@ type Changed struct {
 }
 
 // Install puts zl's skills, hooks, instruction import and MCP entry in.
-func Install(opts Options) (Changed, error) {
+func Install(ctx context.Context, opts Options) (Changed, error) {
 	site, err := findSite(opts)
 	if err != nil {
 		return Changed{}, err
 	}
-	if site.Project != nil && !site.Project.Exists(planning.ManifestFile) {
-		return Changed{}, fault.Failed("not_initialised", "%s is not set up, so the hooks would have nothing to do", site.Root()).
-			Then("zl init")
+	if site.Project != nil {
+		if _, err := git.Open(ctx, site.Root()); err != nil { // the hooks would have nothing to judge
+			return Changed{}, err
+		}
 	}
 	changes, err := site.Install(opts.Runtime, opts.Force)
 	if err != nil {

@@ -32,8 +32,9 @@ func (s server) addContinuityTools() {
 		description: "Record a decision or lesson that later work should know.",
 	})
 	add(s, runTask, tool{
-		name:        "task",
-		description: "List the plan's tasks, or claim, release or finish one. done runs the task's check.",
+		name:         "task",
+		description:  "List the plan's tasks, or claim, release or finish one. done runs the task's check.",
+		runsCommands: true,
 	})
 }
 

@@ -49,7 +49,7 @@ func runPolicyEval(ctx context.Context, p *project.Project, in evalInput) (polic
 	if (in.Command == "") == (in.Path == "") {
 		return policy.Decision{}, fault.Usage("give either a command or a path")
 	}
-	return guard.Decide(ctx, p, p.Root(), policy.Act{Command: in.Command, Path: in.Path, After: in.Content})
+	return guard.Decide(ctx, p, guard.Caller{Dir: p.Root()}, policy.Act{Command: in.Command, Path: in.Path, After: in.Content})
 }
 
 type searchInput struct {

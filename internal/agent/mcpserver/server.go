@@ -56,6 +56,8 @@ type tool struct {
 	name        string
 	description string
 	readOnly    bool
+	// runsCommands marks a tool that runs the project's own commands, which may do anything.
+	runsCommands bool
 }
 
 // add registers a tool that gets the project as it is at the time of the call.
@@ -63,7 +65,7 @@ func add[In, Out any](s server, run func(context.Context, *project.Project, In) 
 	described := &mcp.Tool{
 		Name:        t.name,
 		Description: t.description,
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: t.readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)},
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: t.readOnly, DestructiveHint: &t.runsCommands, OpenWorldHint: &t.runsCommands},
 	}
 	mcp.AddTool(s.protocol, described, func(ctx context.Context, request *mcp.CallToolRequest, in In) (*mcp.CallToolResult, Out, error) {
 		var out Out
@@ -73,6 +75,9 @@ func add[In, Out any](s server, run func(context.Context, *project.Project, In) 
 		}
 		defer p.Close()
 		out, err = run(ctx, p, in)
+		if worded, hasText := any(out).(fmt.Stringer); hasText && err == nil {
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: worded.String()}}}, out, nil
+		}
 		return nil, out, withNextStep(err)
 	})
 }

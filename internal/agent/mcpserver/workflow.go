@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/brief"
 	"github.com/zl/zl/internal/briefing"
 	"github.com/zl/zl/internal/check"
 	"github.com/zl/zl/internal/consent"
@@ -29,6 +30,7 @@ func (s server) addWorkflowTools() {
 		name: "check",
 		description: "Run the project's checks and test replays that are due, record them, " +
 			"and return the verdict with what failing tests said.",
+		runsCommands: true,
 	})
 	add(s, runNote, tool{
 		name:        "note",
@@ -51,6 +53,27 @@ type verdict struct {
 	Next     []judge.Step `json:"next"`
 	Failures []failure    `json:"failures,omitempty"`
 	Files    []string     `json:"files,omitempty"`
+
+	brief string
+}
+
+// String is the text that goes with the structured answer.
+func (v verdict) String() string {
+	var lines []string
+	for _, failed := range v.Failures {
+		lines = append(lines, strings.TrimSpace(failed.Test+"\n"+failed.Message))
+	}
+	for _, file := range v.Files {
+		lines = append(lines, "read "+file)
+	}
+	if v.brief != "" {
+		return strings.Join(append(lines, v.brief), "\n")
+	}
+	lines = append(lines, "no workflow is active")
+	for _, step := range v.Next {
+		lines = append(lines, "next: "+step.Command)
+	}
+	return strings.Join(lines, "\n")
 }
 
 type failure struct {
@@ -58,7 +81,9 @@ type failure struct {
 	Message string `json:"message"`
 }
 
-func verdictOf(j *judge.Judgement) verdict { return verdict{Report: j.Report(), Next: j.Steps()} }
+func verdictOf(j *judge.Judgement) verdict {
+	return verdict{Report: j.Report(), Next: j.Steps(), brief: brief.Of(j, brief.Agent).String()}
+}
 
 func relayed(words string) consent.Claim { return consent.Claim{Relayed: true, Text: words} }
 
@@ -75,7 +100,7 @@ func runStatus(ctx context.Context, p *project.Project, _ struct{}) (verdict, er
 }
 
 type startInput struct {
-	Kind      string   `json:"kind" jsonschema:"debug, execute-phase, code-review, spec-phase, discuss-phase, ui-phase, plan-phase, verify-work, new-milestone or complete-milestone"`
+	Kind      string   `json:"kind" jsonschema:"change, debug, execute-phase, code-review, spec-phase, discuss-phase, ui-phase, plan-phase, verify-work, new-milestone or complete-milestone"`
 	Request   string   `json:"request" jsonschema:"what is to be done; under a grant, the contract's exact objective"`
 	Intent    string   `json:"intent,omitempty" jsonschema:"fix, only if the user asked for a fix; debug diagnoses by default"`
 	Allow     []string `json:"allow,omitempty" jsonschema:"glob patterns of the only paths that may change"`
@@ -126,7 +151,8 @@ func runCheck(ctx context.Context, p *project.Project, in checkInput) (verdict, 
 	if err != nil {
 		return verdict{}, err
 	}
-	answer := verdict{Report: checked.Report(), Next: checked.Steps()}
+	answer := verdictOf(checked.Judgement)
+	answer.Report = checked.Report()
 	for _, run := range checked.Runs {
 		for _, excerpt := range run.Excerpts[:min(len(run.Excerpts), failuresPerRun)] {
 			answer.Failures = append(answer.Failures, failure{Test: excerpt.Test, Message: excerpt.Message})
@@ -167,7 +193,9 @@ func runComplete(ctx context.Context, p *project.Project, in completeInput) (ver
 	if err != nil {
 		return verdict{}, err
 	}
-	return verdict{Report: completion.Report(), Next: completion.Steps()}, nil
+	answer := verdictOf(completion.Judgement)
+	answer.Report = completion.Report()
+	return answer, nil
 }
 
 type blockInput struct {

@@ -64,8 +64,8 @@ func copilotHooks() []Editor {
 	}
 	editors := []Editor{jsonedit.Entry{Key: "version", Value: 1}}
 	for _, event := range Events() {
-		call := hookCall(copilotName, event)
-		editors = append(editors, hookEntry(names[event], call, copilotHandler{
+		call := hookCommand(copilotName, event)
+		editors = append(editors, hookEntry(copilotName, event, names[event], copilotHandler{
 			Type:       "command",
 			Bash:       neverFailing(call),
 			PowerShell: "try { " + call + " } catch {}; exit 0",

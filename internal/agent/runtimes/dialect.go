@@ -38,6 +38,8 @@ type Payload struct {
 	Dir          string
 	Subagent     bool
 	HasTimestamp bool
+	// Continues says that a session that starts takes the place of an earlier one, whose context was cleared or resumed.
+	Continues bool
 	// Prompt is what was submitted. Typed is false if the runtime shows that the user did not write it.
 	Prompt string
 	Typed  bool
@@ -75,6 +77,7 @@ type commonPayload struct {
 	CamelSession   string          `json:"sessionId"`
 	Dir            string          `json:"cwd"`
 	Prompt         string          `json:"prompt"`
+	Source         string          `json:"source"`
 	Agent          string          `json:"agent_id"`
 	CamelAgent     string          `json:"agentId"`
 	Tool           string          `json:"tool_name"`
@@ -94,6 +97,7 @@ func decodeCommon(data []byte) (Payload, error) {
 		Dir:          sent.Dir,
 		Subagent:     sent.Agent != "" || sent.CamelAgent != "",
 		HasTimestamp: sent.Timestamp != nil,
+		Continues:    sent.Source == "clear" || sent.Source == "resume" || sent.Source == "compact",
 		Prompt:       withoutHookContext(sent.Prompt),
 		Tool:         cmp.Or(sent.Tool, sent.CamelTool),
 		Arguments:    sent.Arguments,

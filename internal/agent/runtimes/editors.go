@@ -79,17 +79,16 @@ type handlerGroup struct {
 }
 
 // groupedHooks returns the handlers for a hooks file that lists groups of them under each event.
-// timeout is in the runtime's own unit. The handlers' text must not change between releases,
-// or a runtime that approves hooks by their content asks for trust again.
+// timeout is in the runtime's own unit. The handlers' text should change between releases only with what they do,
+// since a runtime that approves hooks by their content asks for trust again.
 func groupedHooks(runtime string, names eventNames, tools []Tool, timeout int) []Editor {
 	var editors []Editor
 	for _, event := range Events() {
-		call := hookCall(runtime, event)
-		group := handlerGroup{Hooks: []handler{{Type: "command", Command: neverFailing(call), Timeout: timeout}}}
+		group := handlerGroup{Hooks: []handler{{Type: "command", Command: neverFailing(hookCommand(runtime, event)), Timeout: timeout}}}
 		if event == PreTool {
 			group.Matcher = matcher(tools)
 		}
-		editors = append(editors, hookEntry(names[event], call, group))
+		editors = append(editors, hookEntry(runtime, event, names[event], group))
 	}
 	return editors
 }
@@ -114,8 +113,9 @@ func neverFailing(call string) string {
 
 // hookEntry is the element of an event's list that makes the call.
 // A group to which someone has added handlers of their own is no longer zl's.
-func hookEntry(eventName, call string, value any) Editor {
-	return jsonedit.Entry{
+func hookEntry(runtime string, event Event, eventName string, value any) Editor {
+	call := hookCall(runtime, event)
+	entry := jsonedit.Entry{
 		In:    []string{"hooks", eventName},
 		Value: value,
 		Is: func(element []byte) bool {
@@ -127,4 +127,5 @@ func hookEntry(eventName, call string, value any) Editor {
 			return err == nil && len(group.Hooks) <= 1
 		},
 	}
+	return upgrading{Editor: entry, from: call, to: hookCommand(runtime, event)}
 }

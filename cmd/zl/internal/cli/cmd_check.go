@@ -19,6 +19,7 @@ type checkOptions struct {
 	checks  list
 	force   bool
 	quick   bool
+	watch   bool
 	strict  bool
 	verbose bool
 	id      string
@@ -38,6 +39,7 @@ func checkCommand() command {
 			listFlag(&opts.checks, "check", "run only the check `NAME`"),
 			boolFlag(&opts.force, "force", "run everything again, whatever passed before"),
 			boolFlag(&opts.quick, "quick", "run only the tests that the code map ties to the change; record and prove nothing"),
+			boolFlag(&opts.watch, "watch", "check again whenever a file changes, until interrupted"),
 			strictFlag(&opts.strict),
 			verboseFlag(&opts.verbose),
 			idFlag(&opts.id),
@@ -47,6 +49,9 @@ func checkCommand() command {
 }
 
 func runCheck(ctx context.Context, in *invocation, p *project.Project, opts checkOptions) error {
+	if opts.watch {
+		return watchChecks(ctx, in, p, opts)
+	}
 	if opts.quick {
 		return runQuickCheck(ctx, in, p, opts)
 	}
@@ -56,17 +61,22 @@ func runCheck(ctx context.Context, in *invocation, p *project.Project, opts chec
 	}
 	in.verbose = opts.verbose
 	checked, err := check.Run(ctx, p, check.Options{
-		Options: judge.Options{ID: opts.id, Strict: opts.strict},
-		Base:    opts.base,
-		Intent:  intent,
-		Only:    opts.checks.items(),
-		Force:   opts.force,
+		Options:  judge.Options{ID: opts.id, Strict: opts.strict},
+		Base:     opts.base,
+		Intent:   intent,
+		Only:     opts.checks.items(),
+		Force:    opts.force,
+		ByPerson: in.atTerminal(),
 	})
 	in.showRuns(checked)
 	if err != nil {
 		return err
 	}
-	in.showGates(checked.Verdict)
-	in.say("check %s", passOrFail(len(checked.Verdict.Blocking(acceptanceGate)) == 0))
+	if in.isBrief() {
+		in.showBrief(checked.Judgement)
+	} else {
+		in.showGates(checked.Verdict)
+		in.say("check %s", passOrFail(len(checked.Verdict.Blocking(acceptanceGate)) == 0))
+	}
 	return in.conclude(checked.Judgement, acceptanceGate)
 }

@@ -88,7 +88,7 @@ func runCompletionCheck(ctx context.Context, in *invocation, p *project.Project,
 	in.showRuns(&reviewed.Result)
 	in.data = reviewed.Report()
 	in.showVerdict(reviewed.Judgement)
-	in.say("completion %s", result.Completion())
+	in.sayInFull("completion %s", result.Completion())
 	blocked := in.conclude(reviewed.Judgement)
 	restore()
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zl/zl/internal/agent/hooks"
 	"github.com/zl/zl/internal/agent/install"
+	"github.com/zl/zl/internal/agent/runtimes"
 	"github.com/zl/zl/runtimepacks"
 )
 
@@ -15,8 +16,8 @@ func hookCommand() command {
 		name:    "hook",
 		summary: "Answer a coding agent's hook",
 		about: "EVENT is session-start, prompt, pre-tool or stop, and the payload is on stdin. It exits 0 whatever happens,\n" +
-			"since runtimes read other codes as a refusal.",
-		args:    "RUNTIME EVENT",
+			"since runtimes read other codes as a refusal. The word guard turns on the guard for work without a workflow.",
+		args:    "RUNTIME EVENT [guard]",
 		example: "zl hook claude-code pre-tool",
 		run:     runHook,
 	}
@@ -51,6 +52,7 @@ func answerHook(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
+	call.Guarded = in.arg(2) == runtimes.GuardArgument
 	if !hasUsableDir(call) {
 		call.Dir = in.dir()
 	}

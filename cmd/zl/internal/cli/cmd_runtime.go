@@ -71,12 +71,12 @@ func runtimeInstallCommand() command {
 	}
 }
 
-func runRuntimeInstall(_ context.Context, in *invocation, opts runtimeOptions) error {
+func runRuntimeInstall(ctx context.Context, in *invocation, opts runtimeOptions) error {
 	options, err := opts.options(in)
 	if err != nil {
 		return err
 	}
-	changed, err := install.Install(options)
+	changed, err := install.Install(ctx, options)
 	if err != nil {
 		return err
 	}

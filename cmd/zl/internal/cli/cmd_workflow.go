@@ -74,7 +74,7 @@ func runStatus(ctx context.Context, in *invocation, p *project.Project, opts jud
 	}
 	in.data = j.Report()
 	in.say("workflow %s", j.Workflow.ID)
-	in.say("status %s", j.Workflow.Status)
+	in.sayInFull("status %s", j.Workflow.Status)
 	in.showVerdict(j)
 	return in.conclude(j)
 }
@@ -92,6 +92,7 @@ func gateCheckCommand() command {
 }
 
 func runGateCheck(ctx context.Context, in *invocation, p *project.Project, opts judge.Options) error {
+	in.preferEveryGate()
 	j, err := judge.Judge(ctx, p, opts)
 	if err != nil {
 		in.showMissingWorkflow(err)
@@ -114,6 +115,7 @@ func workflowAuditCommand() command {
 }
 
 func runWorkflowAudit(ctx context.Context, in *invocation, p *project.Project, opts judge.Options) error {
+	in.preferEveryGate()
 	audited, err := overview.Audit(ctx, p, opts)
 	if err != nil {
 		return err

@@ -213,7 +213,7 @@ func runComplete(ctx context.Context, in *invocation, p *project.Project, opts c
 	in.showVerdict(j)
 	isDone := j.Workflow.Status == workflow.Complete && (j.Verdict.Eligible() || completion.JustCompleted)
 	if !isDone {
-		in.say("workflow completion blocked; state unchanged")
+		in.sayInFull("workflow completion blocked; state unchanged")
 		return in.conclude(j)
 	}
 	in.say("workflow complete %s", j.Workflow.ID)

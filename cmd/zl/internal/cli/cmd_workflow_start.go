@@ -98,9 +98,13 @@ func runStart(ctx context.Context, in *invocation, p *project.Project, kind work
 	in.data = j.Report()
 	showDesign(in, started.Design)
 	in.say("workflow %s", j.Workflow.ID)
-	in.say("facade %s", facade(j.Verdict))
-	in.wrote(p, started.Files...)
-	in.say(noHeavyRefresh)
+	in.sayInFull("facade %s", facade(j.Verdict))
+	if !in.isBrief() {
+		in.wrote(p, started.Files...)
+	} else if !in.atTerminal() {
+		in.say("read %s", started.Packet)
+	}
+	in.sayInFull(noHeavyRefresh)
 	in.showVerdict(j)
 	in.showNext(j)
 	return nil

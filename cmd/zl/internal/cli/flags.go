@@ -111,13 +111,16 @@ func require(what, given string, valid ...string) (string, error) {
 // globalOptions are the flags that every command takes.
 // The output looks for its own among the arguments, since it must also report arguments that cannot be parsed.
 type globalOptions struct {
-	target optional[string]
+	target      optional[string]
+	brief, full bool
 }
 
 func globalFlags(opts *globalOptions) []cli.Flag {
 	return []cli.Flag{
 		optionalStringFlag(&opts.target, "target", "look for the project from `DIR` upwards, not from the current folder"),
 		&cli.BoolFlag{Name: "json", Usage: "print one JSON object"},
+		boolFlag(&opts.brief, "brief", "print a verdict briefly, as at a terminal"),
+		boolFlag(&opts.full, "full", "print every gate of a verdict, as in a pipe"),
 		&cli.BoolFlag{Name: "quiet", Usage: "print no results; errors still go to stderr"},
 		&cli.BoolFlag{Name: "no-color", Usage: "print no colours, as does NO_COLOR"},
 	}

@@ -59,6 +59,9 @@ func (c command) execute(ctx context.Context, in *invocation, path []string) err
 }
 
 func (c command) checkArguments(in *invocation, path []string) error {
+	if err := in.global.validate(); err != nil {
+		return err
+	}
 	takesNone := c.args == ""
 	switch {
 	case takesNone && len(c.sub) > 0 && in.arg(0) != "":

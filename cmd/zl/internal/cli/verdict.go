@@ -21,6 +21,10 @@ const (
 
 // showVerdict prints a workflow's gates, and whether they let it complete.
 func (in *invocation) showVerdict(j *judge.Judgement) {
+	if in.isBrief() {
+		in.showBrief(j)
+		return
+	}
 	in.showGates(j.Verdict)
 	if j.Workflow != nil {
 		in.say("workflow guard %s", passOrFail(j.Verdict.Eligible()))
@@ -103,7 +107,7 @@ func (in *invocation) showDiff(diff string) {
 // showNext names the step that would clear the most pressing gate.
 func (in *invocation) showNext(j *judge.Judgement) {
 	if steps := j.Steps(); len(steps) > 0 {
-		in.say("next: %s", in.stepForReader(steps[0]))
+		in.say("next: %s", in.stepAsShown(in.stepForReader(steps[0])))
 	}
 }
 
@@ -126,7 +130,7 @@ func (in *invocation) conclude(j *judge.Judgement, except ...string) error {
 	if in.atTerminal() {
 		next = gate.NextForUser()
 	}
-	return in.failed(fault.Failed("blocked", "%s: %s", gate.ID, gate.Detail).Then("%s", next))
+	return in.failed(fault.Failed("blocked", "%s: %s", gate.ID, gate.Detail).Then("%s", in.stepAsShown(next)))
 }
 
 // showAct reports an act that was recorded, and what comes after it.
@@ -154,7 +158,13 @@ func (in *invocation) showRuns(checked *check.Result) {
 	if checked.DefaultBranch != "" {
 		in.say("nothing is uncommitted, so this judges the branch against %s", checked.DefaultBranch)
 	}
+	if checked.SinceMessage {
+		in.sayInFull("this judges the change since the user's message")
+	}
 	for _, run := range checked.Runs {
+		if in.isBrief() && (run.OK() || !checked.Verdict.Gate("verification").Blocking) {
+			continue
+		}
 		in.showRun(run)
 	}
 }
