@@ -13,6 +13,9 @@ import (
 	"github.com/zl/zl/workflow"
 )
 
+// Changed labels a test that now expects something else.
+const Changed = "changed"
+
 const (
 	// maxChangedTests is high, since the user's yes covers only the tests that they were shown.
 	maxChangedTests = 20
@@ -34,6 +37,7 @@ func (v *Verdict) addLines(j *judge.Judgement) {
 	}
 	v.addAgreed(j.Verdict)
 	v.addRisks(j.Verdict)
+	v.addExcused(j.Verdict.Gate("shortcuts"))
 }
 
 func (v *Verdict) addBlocking(j *judge.Judgement, gate gates.Gate) {
@@ -74,14 +78,15 @@ func blockingFindings(gate gates.Gate) []gates.Finding {
 
 // withoutRepeatedDoubt drops the finding that sums up an inconclusive replay, where its tests are named one by one.
 func withoutRepeatedDoubt(findings []gates.Finding) []gates.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f gates.Finding) bool { return f.Kind == "" && f.Edit != "" })
+	namesTests := slices.ContainsFunc(findings, func(f gates.Finding) bool { return f.Kind == evidence.Unjudged })
+	return slices.DeleteFunc(slices.Clone(findings), func(f gates.Finding) bool { return namesTests && f.Kind == "" && f.Edit != "" })
 }
 
 func labelOf(gate gates.Gate, finding gates.Finding) string {
 	isUnwritten := slices.Contains([]string{"plan", "implementation", "decisions", "verification", "codebase"}, gate.ID)
 	switch {
 	case finding.Kind == evidence.Expectation:
-		return "changed"
+		return Changed
 	case finding.Kind != "":
 		return string(finding.Kind)
 	case gate.NeedsUser:
@@ -137,6 +142,18 @@ func (v *Verdict) addAgreed(verdict gates.Verdict) {
 	}
 }
 
+// addExcused shows the lines that excuse themselves, since an agent can write the excuse.
+func (v *Verdict) addExcused(shortcuts gates.Gate) {
+	if shortcuts.State != gates.Pass {
+		return // they are among its risks
+	}
+	listed := shortcuts.Findings[:min(len(shortcuts.Findings), maxRisks)]
+	for _, finding := range listed {
+		v.add("excused", describe(finding), "")
+	}
+	v.addMore(len(shortcuts.Findings) - len(listed))
+}
+
 // addRisks lists the first findings of the gates that do not block, one of each gate before a second of any.
 // A risk without a finding is true of the project and not of this change, so zl doctor says it.
 func (v *Verdict) addRisks(verdict gates.Verdict) {
@@ -145,8 +162,9 @@ func (v *Verdict) addRisks(verdict gates.Verdict) {
 		if gate.State == gates.Pass || gate.AwaitsCheck() || gate.ID == "consent" {
 			continue
 		}
+		blocksOnAll := gate.Blocking && len(gate.Open()) == 0
 		risks := slices.DeleteFunc(withoutRepeatedDoubt(gate.Findings), func(f gates.Finding) bool {
-			return f.Waived || gate.Blocking && slices.Contains(blockingFindings(gate), f)
+			return f.Waived || blocksOnAll || gate.Blocking && f.Key != ""
 		})
 		if len(risks) > 0 {
 			firsts = append(firsts, risks[0])

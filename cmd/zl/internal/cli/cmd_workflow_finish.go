@@ -10,6 +10,7 @@ import (
 
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/brief"
 	"github.com/zl/zl/internal/consent"
 	"github.com/zl/zl/internal/judge"
 	"github.com/zl/zl/internal/lifecycle"
@@ -276,10 +277,11 @@ func showResult(in *invocation, j *judge.Judgement, pieces []overview.Piece) {
 			in.quote(piece.Text, linesPerPiece)
 		}
 	}
-	for _, gate := range j.Verdict {
-		if gate.ID == "verification" || gate.State == gates.Risk {
-			in.showGateLine(gate)
-			in.showFindings(gate)
+	verdict := in.briefOf(j)
+	in.print(verdict.Headline)
+	for _, line := range verdict.Lines {
+		if line.Label != brief.Changed { // showChangedTests lists those, and cuts none
+			in.print(line.String())
 		}
 	}
 }
