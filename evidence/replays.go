@@ -78,7 +78,7 @@ func (p *Replays) fill(ctx context.Context, replay *Replay) error {
 		if err := p.oldTests(ctx, replay); err != nil {
 			return err
 		}
-		changes, err := p.subject.contents.replayOldForm(ctx, p.variants, p.run)
+		changes, err := p.subject.contents.replayOldForm(ctx, p.variants)
 		replay.addChanges(changes...)
 		return err
 	case NewTests:

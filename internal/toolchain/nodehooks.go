@@ -62,6 +62,7 @@ func (n npm) Prepare(plan *Plan) error {
 	}
 	if selection.TestsOnly {
 		plan.written = plan.Command
+		keepOutOfTurboCache(plan, scratch)
 	}
 	if reports {
 		isDue := plan.Check.Report.Format != "" || slices.ContainsFunc(stepsOf(plan.Project.Dir, plan.written), startsNodeTest)

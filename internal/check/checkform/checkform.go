@@ -68,6 +68,9 @@ func Compare(command string, runsTests bool, change Change) Edit {
 		if file.Was == "" && (!changed.Added || isShared(changed.Name)) {
 			file.Now = ""
 		}
+		if stepsDiffer && changed.Added && slices.Contains(makefileNames, path.Base(changed.Name)) {
+			file.Now = withoutComments(change.New(changed.Name))
+		}
 		settings.addTo(&file, changed)
 		if file.Was != file.Now {
 			file.Line = file.firstLine(change.Old(file.Path))

@@ -34,10 +34,13 @@ var (
 	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\$|\$[({][\w.-]+[)}]`) })
 )
 
+// makefileNames lists the files that make looks for. The first that is there hides the others.
+var makefileNames = []string{"GNUmakefile", "makefile", "Makefile"}
+
 // make reads a call of make.
 func (r *reader) make(dir string, args []string) form {
 	home := dir
-	names := []string{"GNUmakefile", "makefile", "Makefile"}
+	names := makefileNames
 	call := []string{"make"}
 	for i, arg := range args[:max(len(args)-1, 0)] {
 		switch arg {

@@ -14,15 +14,16 @@ function hookParent() {
   const report = run.Report.start("node --test");
   if (run.selected) selectFiles(report);
   process.env.ZL_NODE_TEST_PARENT = `${__dirname} ${process.pid} ${report.name}`;
-  if (/test-isolation[= ]none/.test(process.execArgv.join(" "))) run.hideFromChildren();
-  listen(reportTo(report));
+  const inThisProcess = /test-isolation[= ]none/.test(process.execArgv.join(" "));
+  if (inThisProcess) run.hideFromChildren();
+  listen(reportTo(report, inThisProcess));
 }
 
 // hookScript is for a file that uses node:test and is run without --test.
 function hookScript(file) {
   run.hideFromChildren();
   const report = run.Report.start("node:test");
-  const hear = reportTo(report);
+  const hear = reportTo(report, true);
   const watch = watchFile(file, report, () => report.end());
   let hasTests = false;
   listen((type, data) => {
@@ -36,20 +37,24 @@ function hookScript(file) {
   process.on("exit", () => ranOut && !hasTests && report.withdraw());
 }
 
-function reportTo(report) {
+function reportTo(report, inThisProcess) {
+  const heedsOnly = process.execArgv.includes("--test-only") || (inThisProcess && parseInt(process.versions.node, 10) >= 22);
   const titles = [];
   const stderr = new Map();
   return (type, data) => {
     const file = data?.file && run.absolute(data.file);
     if (type === "test:stderr") stderr.set(file, ((stderr.get(file) ?? "") + data.message).slice(-maxStderr));
     if (type === "test:start") titles.splice(data.nesting, Infinity, data.name);
-    if (type === "test:plan" && data.nesting === 0 && !file) report.end();
+    if (type === "test:plan" && data.nesting === 0 && (inThisProcess || !file)) report.end();
     if (type !== "test:pass" && type !== "test:fail") return;
 
     const standsForFile = data.nesting === 0 && path.resolve(data.name) === file;
     if (standsForFile) return reportFile(report, { file, data, passed: type === "test:pass", stderr: stderr.get(file) });
     const result = resultOf(data);
-    if (result) report.test({ file, titles: [...titles.slice(0, data.nesting), data.name], line: data.line, ...result });
+    if (!result) return;
+    const test = { file, titles: [...titles.slice(0, data.nesting), data.name], line: data.line, ...result };
+    report.test(test);
+    if (heedsOnly && run.isFocusedOn(file, [test])) report.focused(file);
   };
 }
 

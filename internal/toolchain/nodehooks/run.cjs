@@ -68,11 +68,9 @@ function lineOfTitle(file, title) {
 
 const focusedCall = /^[ \t]*(?:(?:it|test|describe|suite)(?:\.\w+)*\.only|fit|fdescribe)\b(\.\w+)?\s*\(\s*(?:(["'`])(.*?)\2)?/gm;
 
-// isFocused tells whether .only left out tests of a file, for runners that do not say so. Such a call may also stand in
-// a string, so its title must be that of a test which ran.
-function isFocused(file, tests) {
-  const ran = tests.filter((test) => test.outcome !== "skipped");
-  if (ran.length === tests.length) return false;
+// isFocusedOn tells whether .only chose one of the tests that ran, for runners that do not say so. Such a call may also
+// stand in a string, so its title must be that of a test.
+function isFocusedOn(file, ran) {
   const calls = Array.from(readSource(file).matchAll(focusedCall));
   return calls.some(([, table, , title]) => table || title === undefined || ran.some((test) => test.titles.includes(title)));
 }
@@ -145,7 +143,8 @@ class Report {
   file(file, tests) {
     for (const test of tests) this.test({ file, ...test });
     this.left({ file });
-    if (isFocused(file, tests)) this.focused(file);
+    const ran = tests.filter((test) => test.outcome !== "skipped");
+    if (ran.length < tests.length && isFocusedOn(file, ran)) this.focused(file);
   }
 
   // A replay tells of single tests, for which it does not matter that others were left out.
@@ -196,6 +195,7 @@ module.exports = {
   callers,
   failure,
   hideFromChildren,
+  isFocusedOn,
   lineIn,
   lineOfTitle,
   readSource,
