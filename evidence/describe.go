@@ -26,6 +26,9 @@ func (h *hearing) describe(s *standing, kind ChangeKind) TestChange {
 	if s.edit.NewLine > 0 && h.runner.Files.Get(change.File) != "" && len(s.edit.Files) <= 1 {
 		change.Line = s.edit.NewLine
 	}
+	if change.File == "" {
+		change.File, change.Line = h.firstMention(s.test.Name, s.edit.Files)
+	}
 	if s.now == observe.Passes && kind != Unjudged {
 		change.Was = secret.Mask(s.edit.Was)
 		change.Now = secret.Mask(s.edit.Now)
@@ -34,6 +37,17 @@ func (h *hearing) describe(s *standing, kind ChangeKind) TestChange {
 		h.blameCode(&change)
 	}
 	return change
+}
+
+// firstMention places a test whose report names no file, by the old texts of the edited files.
+func (h *hearing) firstMention(name string, edited []string) (file string, line int) {
+	for _, old := range slices.Concat(h.renamed, h.versions.harness) {
+		before, _, found := strings.Cut(old.Old, name)
+		if found && name != "" && slices.Contains(edited, old.Path) {
+			return old.Path, 1 + strings.Count(before, "\n")
+		}
+	}
+	return "", 0
 }
 
 func (h *hearing) withEdit(edit testedit.Edit, kind ChangeKind) TestChange {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/zl/zl/internal/check/execute"
 	"github.com/zl/zl/internal/check/observe"
 	"github.com/zl/zl/internal/check/variant"
 	"github.com/zl/zl/internal/toolchain"
@@ -91,15 +92,18 @@ func (p *Replays) fill(ctx context.Context, replay *Replay) error {
 
 // base finds which of the run's failures were there before the change.
 func (p *Replays) base(ctx context.Context, replay *Replay) error {
-	if len(p.subject.all()) == 0 {
+	if len(p.subject.whole()) == 0 {
 		replay.Failures = slices.Clone(p.run.Failures)
+		if p.failsByExitCode() {
+			replay.Failures = []Failure{{ID: p.subject.Check}}
+		}
 		return nil
 	}
 	var files []string
 	for _, failure := range p.run.Failures {
 		files = append(files, failure.File)
 	}
-	swaps, err := variant.Restore(ctx, p.runner.Repo, p.subject.all())
+	swaps, err := variant.Restore(ctx, p.runner.Repo, p.subject.whole())
 	if err != nil {
 		return err
 	}
@@ -112,8 +116,11 @@ func (p *Replays) base(ctx context.Context, replay *Replay) error {
 	if err != nil {
 		return err
 	}
-	if len(base.NewDependencies) > 0 && len(base.Failing()) > 0 {
+	if len(base.NewDependencies) > 0 && (len(base.Failing()) > 0 || base.ExitCode != 0) {
 		return withoutOldDependencies(base.NewDependencies)
+	}
+	if p.failsByExitCode() && base.ExitCode == p.run.ExitCode && p.lacksNothing(base) {
+		replay.Failures = []Failure{{ID: p.subject.Check}}
 	}
 	failedThen := ids(base.Failing())
 	for _, failure := range p.run.Failures {
@@ -122,6 +129,14 @@ func (p *Replays) base(ctx context.Context, replay *Replay) error {
 		}
 	}
 	return nil
+}
+
+func (p *Replays) failsByExitCode() bool { return p.run.ExitCode > 0 && len(p.run.Failures) == 0 }
+
+// lacksNothing is false where the base fails to build or start and the working tree does not, for which the replay folder may be to blame.
+func (p *Replays) lacksNothing(base execute.Result) bool {
+	present, _ := p.runner.logs().Load(p.run.ID) // without it, the working tree counts as built
+	return base.Unbuilt() == present.Unbuilt() && len(base.Failing()) == 0
 }
 
 func ids(tests []report.Test) map[string]bool {

@@ -188,6 +188,7 @@ func (c *comparison) renamedOutOfRun() []string {
 // blameCode shows the edits to the code for a test that is as it was. Its digest stays the same through them.
 func (h *hearing) blameCode(change *TestChange) {
 	change.Edit = shortDigest(change.ID)
+	change.ByCode = true
 	change.Diff = ""
 	change.Causes = nil
 	for _, file := range h.code {

@@ -15,10 +15,12 @@ import (
 
 // Subject is a change, split up as one check sees it.
 type Subject struct {
-	Check    string
-	tests    []git.Change
-	harness  []git.Change
-	code     []git.Change
+	Check   string
+	tests   []git.Change
+	harness []git.Change
+	code    []git.Change
+	// checked is the change to the paths of a check without tests.
+	checked  []git.Change
 	key      string
 	use      TestUse
 	contents contents
@@ -42,6 +44,14 @@ func NewSubjectByUse(root string, policy planning.Policy, name, content string, 
 	s := Subject{Check: name, use: use}
 	check := policy.Checks[name]
 	if !check.Tests {
+		key := []string{Terms(policy, name), content}
+		for _, c := range change {
+			if glob.Match(check.Paths, c.Path) {
+				s.checked = append(s.checked, c)
+				key = append(key, c.Path, string(c.Old))
+			}
+		}
+		s.key = text.Digest(key...)[:32]
 		return s
 	}
 	scripts := toolchain.Scripts(root, check.Run)
@@ -100,5 +110,8 @@ func (s Subject) AffectedTests(ctx context.Context, changed []string) ([]string,
 }
 
 func (s Subject) all() []git.Change { return slices.Concat(s.tests, s.harness, s.code) }
+
+// whole is all of the change that the check can notice, also for a check without tests.
+func (s Subject) whole() []git.Change { return slices.Concat(s.all(), s.checked) }
 
 func changedPaths(changes []git.Change) []string { return git.Tree(git.After(changes)).Paths() }

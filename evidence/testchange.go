@@ -35,6 +35,8 @@ type TestChange struct {
 	Edit string `json:"edit"`
 	// Causes lists the changed files that hold that edit.
 	Causes []string `json:"causes,omitempty"`
+	// ByCode says that the test is as it was, and that the code keeps it from running.
+	ByCode bool `json:"byCode,omitempty"`
 	// Draft marks a test that this work itself added, saw fail and dropped.
 	Draft bool `json:"draft,omitempty"`
 }

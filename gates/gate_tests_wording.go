@@ -22,8 +22,11 @@ func describeChange(c Check, replay evidence.ReplayKind, change evidence.TestCha
 		return change.ID + " failed earlier in this work, and no longer runs"
 	case change.Replayed:
 		return describeOldFailure(c, change.ID)
-	case replay == evidence.NewTests:
+	case replay == evidence.NewTests, change.ByCode && change.Kind == evidence.Unfixed:
 		return describeSilenced(change.ID)
+	}
+	if change.ByCode {
+		return describeKeptFromRunning(change.ID)
 	}
 	return change.ID + " failed before, and the change to the tests hides that"
 }

@@ -126,6 +126,9 @@ func failureFindings(c Check, run evidence.Run) []Finding {
 		more := fmt.Sprintf("%s: %d more tests fail", c.Name, run.MoreFailures)
 		findings = append(findings, Finding{Message: more, Key: more})
 	}
+	if doubt := c.Replays[evidence.Base].Inconclusive; doubt != "" {
+		findings = append(findings, Finding{Message: "zl cannot tell what failed at the base: " + doubt})
+	}
 	return findings
 }
 

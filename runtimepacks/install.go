@@ -64,11 +64,7 @@ func (s Site) Install(r Runtime, force bool) ([]Change, error) {
 	if err := r.supported(); err != nil {
 		return nil, err
 	}
-	parts := s.parts(r)
-	if s.Project != nil && !s.Project.Exists(planning.ManifestFile) { // zl init writes the instructions that would be imported
-		parts = slices.DeleteFunc(parts, func(p part) bool { return p.name == instructionsPart })
-	}
-	return s.plan(parts, func(p part, content string) (string, error) {
+	return s.plan(s.partsDue(r), func(p part, content string) (string, error) {
 		added, err := p.editor.Add(content)
 		if force && errors.Is(err, errEdited) {
 			return p.editor.Add("")
@@ -184,10 +180,19 @@ func readIfPresent(name string) (string, error) {
 // Installed says of each skill, and of hooks, mcp and instructions, whether all of it is there.
 func (s Site) Installed(r Runtime) map[string]bool {
 	installed := map[string]bool{}
-	for _, p := range s.parts(r) {
+	for _, p := range s.partsDue(r) {
 		content, _ := readIfPresent(p.path) // what zl cannot read, the runtime cannot use either
 		completeSoFar, seen := installed[p.name]
 		installed[p.name] = (completeSoFar || !seen) && p.editor.Has(content)
 	}
 	return installed
+}
+
+// partsDue leaves out the import of instructions that zl init has not written yet.
+func (s Site) partsDue(r Runtime) []part {
+	parts := s.parts(r)
+	if s.Project != nil && !s.Project.Exists(planning.ManifestFile) {
+		return slices.DeleteFunc(parts, func(p part) bool { return p.name == instructionsPart })
+	}
+	return parts
 }

@@ -20,8 +20,8 @@ func TestSkillsMeetTheStandard(t *testing.T) {
 		"zl workflow block",
 		"zl completion-check",
 	}
-	if len(skills()) != 11 {
-		t.Errorf("there are %d skills, want 11", len(skills()))
+	if len(skills()) != 12 {
+		t.Errorf("there are %d skills, want 12", len(skills()))
 	}
 	for _, s := range skills() {
 		body := s.render()

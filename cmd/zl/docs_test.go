@@ -62,7 +62,7 @@ func (r repository) follow(page string, edit func(command string) string) {
 			r.expect(printed, "\n"+line)
 		}
 	}
-	r.expect(screen, "completion eligible\n", "\nexit 0")
+	r.expect(screen, "workflow complete debug-", "\nexit 0")
 	if strings.Contains(screen, "error:") {
 		r.Errorf("a command failed:\n%s", screen)
 	}

@@ -53,7 +53,11 @@ func (c *mcpClient) call(tool, arguments string, wanted ...string) {
 	if !ok {
 		c.r.Fatalf("%s answered with %T, not with text", tool, result.Content[0])
 	}
-	c.r.expect(fmt.Sprintf("error=%v %s", result.IsError, content.Text), wanted...)
+	structured, err := json.Marshal(result.StructuredContent)
+	if err != nil {
+		c.r.Fatal(err)
+	}
+	c.r.expect(fmt.Sprintf("error=%v %s\n%s", result.IsError, content.Text, structured), wanted...)
 	c.called = append(c.called, tool)
 }
 
@@ -94,7 +98,7 @@ func TestTheOfficialClientCallsEveryTool(t *testing.T) {
 	c.call("memory_search", `{"query": "limits"}`, "The limit is in yen.")
 	c.call("context", `{"budget": 900}`, "The limit is in yen.", `"budget":900`)
 
-	c.call("check", `{}`, `"passed":2`)
+	c.call("check", `{}`, `"passed":2`, "error=false ready for your review: 1 file changed, 2 tests pass")
 	c.call("complete", `{}`, `"status":"running"`)
 	c.call("complete", `{"userWords": "looks good"}`, `"status":"complete"`)
 	r.sh("zl completion-check")

@@ -33,7 +33,9 @@ func (r repository) typed(script, answers string) string {
 func TestSmallFixAtATerminal(t *testing.T) {
 	r := newRepository(t, "shell")
 	screen := r.typed("zl debug --intent fix", "")
-	r.expect(screen, "\x1b[32mPASS\x1b[0m context, codebase, graph, privacy, interaction-policy, authorization", "exit 0")
+	r.expect(screen, "\x1b[33mnot done: nothing changed\x1b[0m\nnext: make the change, then: zl check", "exit 0")
+	screen = r.typed("zl workflow status --full", "")
+	r.expect(screen, "\x1b[32mPASS\x1b[0m context, codebase, graph, privacy, interaction-policy, authorization")
 
 	r.sh("sed -i.bak s/50000/30000/ src/refund.sh && rm src/*.bak")
 	screen = r.typed("NO_COLOR=1 zl check", "")
@@ -51,7 +53,7 @@ func TestSmallFixAtATerminal(t *testing.T) {
 
 func TestAnAgentsTerminalIsNotTheUsers(t *testing.T) {
 	r := newRepository(t, "shell")
-	r.expect(r.typed("CLAUDECODE=1 zl debug x --intent fix --no-color", ""), "FAIL authorization")
+	r.expect(r.typed("CLAUDECODE=1 zl debug x --intent fix --no-color", ""), "needs the user", "nothing shows that the user asked")
 	r.expect(r.typed("GEMINI_CLI=1 zl workflow accept", "y\n"), "only the user can", "exit 1")
 }
 

@@ -79,7 +79,11 @@ func (v Verdict) String() string {
 }
 
 func answerOf(j *judge.Judgement) Answer {
-	first, blocked := slices.DeleteFunc(j.Verdict.Blocking(), gates.Gate.AwaitsAcceptance).Next()
+	awaitsReview := func(g gates.Gate) bool {
+		onlyExpectations := g.ID == "tests" && len(g.Open()) > 0 && len(g.Open()) == len(j.Verdict.ChangedExpectations())
+		return g.AwaitsAcceptance() || onlyExpectations && j.Workflow == nil
+	}
+	first, blocked := slices.DeleteFunc(j.Verdict.Blocking(), awaitsReview).Next()
 	switch {
 	case j.Workflow != nil && j.Workflow.Status == workflow.Stopped, blocked && first.NeedsUser:
 		return NeedsUser

@@ -30,7 +30,8 @@ func (v *Verdict) add(label, line, diff string) {
 
 func (v *Verdict) addLines(j *judge.Judgement) {
 	if regression := j.Verdict.Gate("regression"); regression.State == gates.Pass && j.Facts.Intent == workflow.Fix {
-		v.add("proved", regression.Detail, "")
+		test, rest, _ := strings.Cut(regression.Detail, " ")
+		v.add("proved", shortName(test)+" "+rest, "")
 	}
 	for _, gate := range j.Verdict.Pressing() {
 		v.addBlocking(j, gate)

@@ -34,7 +34,8 @@ func (s *session) replayAll(ctx context.Context, names []string) error {
 
 func (s *session) replay(ctx context.Context, name string) error {
 	c := s.known(name)
-	if len(c.Runs) == 0 || !c.HasTests && !c.TouchesTests || s.latest.Facts.Effect() != workflow.ChangesCode {
+	hasReplays := c.HasTests || c.TouchesTests || s.latest.Facts.ExcusesOldFailures
+	if len(c.Runs) == 0 || !hasReplays || s.latest.Facts.Effect() != workflow.ChangesCode {
 		return nil
 	}
 	replays := s.runner.Replays(s.latest.Subjects[name], c.Runs)
@@ -69,12 +70,12 @@ func (s *session) replayIsDue(name string, kind evidence.ReplayKind, replays *ev
 	if done && !s.options.Force && !replays.Outdates(replay) {
 		return false
 	}
-	if kind != evidence.OldTests && !c.HasTests {
-		return false
-	}
 	if kind == evidence.Base {
 		run, _ := c.Latest()
-		return len(run.Failures) > 0
+		return c.HasTests && len(run.Failures) > 0 || s.latest.Facts.ExcusesOldFailures && run.ExitCode > 0 && !run.OK()
+	}
+	if !c.HasTests && (kind == evidence.NewTests || !c.TouchesTests) {
+		return false
 	}
 	// While the change itself fails its tests, the replays would only be run again after the next edit.
 	if c.BrokenByChange() && s.latest.Verdict.Gate("verification").Blocking {

@@ -25,7 +25,9 @@ func lacksTestFiles(variant Variant, tree git.Tree) bool {
 // onlyRemovesTests reports whether a variant brings back nothing that could hold a test, such as an old script or source file.
 func (r *Runner) onlyRemovesTests(variant Variant) bool {
 	bringsBack := func(swap replayfolder.Swap) bool { return swap.Blob != "" }
-	return !slices.ContainsFunc(variant.Swaps, bringsBack) && !r.swapsHarness(variant)
+	// A test file that the command names looks like a script of the harness.
+	others := slices.DeleteFunc(slices.Clone(variant.Swaps), func(swap replayfolder.Swap) bool { return layout.Runnable(swap.Path) })
+	return !slices.ContainsFunc(variant.Swaps, bringsBack) && !r.swapsHarness(Variant{Swaps: others})
 }
 
 func foundNoTests(result execute.Result) bool {
