@@ -27,6 +27,7 @@ linters:
         - fmt.Fprintln
         - os.Remove
         - os.RemoveAll
+        - (*github.com/gofrs/flock.Flock).Close
         - (*os.File).Close
         - (*os.Root).Close
         - (io.Closer).Close
@@ -83,11 +84,7 @@ linters:
           allow:
             - github.com/zl/zl/internal/agent/runtimes
             - github.com/zl/zl/internal/base/
-            - github.com/zl/zl/internal/check/execute
-            - github.com/zl/zl/internal/check/rename
-            - github.com/zl/zl/internal/check/replayfolder
-            - github.com/zl/zl/internal/check/testedit
-            - github.com/zl/zl/internal/check/variant
+            - github.com/zl/zl/internal/check/ # its parts, and not the use case itself
             - github.com/zl/zl/internal/deps
             - github.com/zl/zl/internal/docs/prose
             - github.com/zl/zl/internal/git
@@ -117,7 +114,9 @@ linters:
         judge:
           files: ["**/internal/judge/*.go"]
           deny:
-            - { pkg: github.com/zl/zl/internal/check, desc: judging runs nothing }
+            - { pkg: github.com/zl/zl/internal/check$, desc: judging runs nothing }
+            - { pkg: github.com/zl/zl/internal/check/execute, desc: judging runs nothing }
+            - { pkg: github.com/zl/zl/internal/check/variant, desc: judging runs nothing }
             - { pkg: github.com/zl/zl/internal/record, desc: judging records nothing }
             - { pkg: github.com/zl/zl/internal/lifecycle, desc: judging records nothing }
         pure:
@@ -135,6 +134,8 @@ linters:
       - path: ^(cmd/zl/internal/cli/progress\.go|internal/agent/mcpserver/progress\.go|internal/base/process/|scripts/)|_test\.go$
         linters: [forbidigo]
         text: the clock is passed in
+      # This compares the times that the file system gives its own files.
+      - { path: ^internal/check/replayfolder/, linters: [forbidigo], text: the clock is passed in }
       # A struct tag cannot be split.
       - { source: '^\s*\w+ +\S+ +`\w+:".*"`$', linters: [lll] }
 issues:

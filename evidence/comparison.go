@@ -110,7 +110,8 @@ func (c *comparison) locate(test report.Test) (located testedit.Test, declared b
 			}
 		}
 	}
-	if located.File = c.places.Resolve(test.File); located.File != "" {
+	located.File = c.places.Resolve(test.File)
+	if located.File != "" {
 		located.Line = test.Line
 		located.Source = c.oldText(located.File)
 	}

@@ -41,7 +41,7 @@ func (h *hearing) describe(s *standing, kind ChangeKind) TestChange {
 
 // firstMention places a test whose report names no file, by the old texts of the edited files.
 func (h *hearing) firstMention(name string, edited []string) (file string, line int) {
-	for _, old := range slices.Concat(h.renamed, h.versions.harness) {
+	for _, old := range slices.Concat(h.renamed, h.harness) {
 		before, _, found := strings.Cut(old.Old, name)
 		if found && name != "" && slices.Contains(edited, old.Path) {
 			return old.Path, 1 + strings.Count(before, "\n")
@@ -94,7 +94,7 @@ func (h *hearing) describeCheck(kind ChangeKind, detail string) TestChange {
 	change := h.withEdit(edit, kind)
 	change.ID = h.subject.Check
 	change.Detail = secret.Mask(detail)
-	for _, file := range slices.Concat(h.versions.harness, h.renamed) {
+	for _, file := range slices.Concat(h.harness, h.renamed) {
 		hunks := text.Compare(file.Old, file.New).Hunks()
 		if len(hunks) > 0 && slices.Contains(edit.Files, file.Path) {
 			change.File = file.Path

@@ -67,7 +67,8 @@ func (h *hearing) observe(ctx context.Context, which side) (*observe.Result, err
 	if len(h.subject.code) == 0 && which == newOnOld {
 		which = control
 	}
-	if old := h.observed[oldOnNew]; len(h.subject.code) == 0 && which == atBase && h.renames.Empty() && len(h.subject.harness) == 0 && old != nil {
+	onlyTestsChanged := len(h.subject.code) == 0 && len(h.subject.harness) == 0 && h.renames.Empty()
+	if old := h.observed[oldOnNew]; onlyTestsChanged && which == atBase && old != nil {
 		return old, nil
 	}
 	if result := h.observed[which]; result != nil {

@@ -18,12 +18,14 @@ func FuzzInputs(f *testing.F) {
 		read := func(string) ([]byte, error) { return []byte(source), nil }
 		_, _ = ReadRules([]string{RulesDir + "/a.md"}, read)
 		_, _ = ReadLock(read)
-		_, _ = AuditOutbound(planning.Settings{Policy: planning.Policy{Providers: planning.Providers{RAGBackend: "local", Commands: map[string]string{"code_map.update_command": source}}}}, read)
+		providers := planning.Providers{RAGBackend: "local", Commands: map[string]string{"code_map.update_command": source}}
+		_, _ = AuditOutbound(planning.Settings{Policy: planning.Policy{Providers: providers}}, read)
 		secret.Mask(source)
 		if signing.Verify("statement", source, strings.Split(source, "\n"), Lock{}.GeneratedAt) == nil {
 			t.Error("it passed for a signature")
 		}
 		Decide(Act{Command: source}, Situation{Governed: true, Bounds: Bounds{NoChange: true}, Denial: func(string) string { return "no" },
-			Locate: func(name string) []string { return []string{name} }, Exempt: func(string) bool { return false }, Origin: func(string) Origin { return Absent }})
+			Locate: func(name string) []string { return []string{name} }, Exempt: func(string) bool { return false },
+			Origin: func(string) Origin { return Absent }})
 	})
 }

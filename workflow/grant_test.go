@@ -11,8 +11,10 @@ import (
 )
 
 func TestContractDigestVector(t *testing.T) {
-	contracts, err := ParseContracts("c.yml", []byte(`[{id: mvp4.0, objective: " Add　partial  refunds", actions: [spec, plan, execute, review, verify, spec],
-		allowed_paths: [src/**, test/**], acceptance: [npm test passes], permissions: {commit: true, push: true}}]`), Actions(), Permissions{Commit: true})
+	contracts, err := ParseContracts("c.yml", []byte(`[{id: mvp4.0, objective: " Add　partial  refunds",
+		actions: [spec, plan, execute, review, verify, spec],
+		allowed_paths: [src/**, test/**], acceptance: [npm test passes],
+			permissions: {commit: true, push: true}}]`), Actions(), Permissions{Commit: true})
 	if err != nil || contracts[0].Digest() != "e03fa3bb00c448307970a5c76ab978fea6c865f8152329445395dc4fcb8ae772" {
 		t.Errorf("%+v, %v", contracts, err)
 	}
@@ -41,8 +43,9 @@ func drawGrant(t *rapid.T) (*Grant, *State) {
 	}
 	g.StopAfter = rapid.SampledFrom(g.Milestones).Draw(t, "stop")
 	target := rapid.SampledFrom(written).Draw(t, "target")
-	w := &State{ID: "w", Started: Started{Kind: rapid.SampledFrom(Kinds()).Draw(t, "kind").Name, Grant: "g", Milestone: target.ID, Request: target.Objective,
-		Intent: rapid.SampledFrom([]string{AsKind, Fix, DiagnoseOnly}).Draw(t, "intent")}}
+	w := &State{ID: "w", Started: Started{Kind: rapid.SampledFrom(Kinds()).Draw(t, "kind").Name, Grant: "g", Milestone: target.ID,
+		Request: target.Objective,
+		Intent:  rapid.SampledFrom([]string{AsKind, Fix, DiagnoseOnly}).Draw(t, "intent")}}
 	if contract := g.Contract(target.ID); contract != nil {
 		w.ContractDigest = contract.Digest()
 	}
@@ -60,7 +63,8 @@ func TestAContractNeverAllowsMoreThanItsGrant(t *testing.T) {
 			}
 		}
 		for _, permission := range PermissionNames() {
-			if g.Denial(permission, w, time.Now()) == "" && !slices.Contains(g.Permissions.and(g.Contract(w.Milestone).Permissions).Names(), permission) {
+			if g.Denial(permission, w, time.Now()) == "" &&
+				!slices.Contains(g.Permissions.and(g.Contract(w.Milestone).Permissions).Names(), permission) {
 				t.Fatalf("%+v gives %s", g, permission)
 			}
 		}

@@ -23,7 +23,8 @@ func TestAnEndedWorkflowNeverChangesAndALedgerRebuildsItsState(t *testing.T) {
 		for i, name := range rapid.SliceOfN(rapid.SampledFrom(names), 0, 12).Draw(rt, "events") {
 			before, length := w.State, len(w.History)
 			err := w.Add(time.Unix(int64(i), 0), EventTypes()[name])
-			if refused := before.Ended() || name == "started"; refused != (err != nil) || refused && (len(w.History) != length || !reflect.DeepEqual(w.State, before)) {
+			refused := before.Ended() || name == "started"
+			if refused != (err != nil) || refused && (len(w.History) != length || !reflect.DeepEqual(w.State, before)) {
 				rt.Fatalf("%s on a %s workflow: %v", name, before.Status, err)
 			}
 		}
@@ -39,7 +40,8 @@ func TestAnEndedWorkflowNeverChangesAndALedgerRebuildsItsState(t *testing.T) {
 func TestSubstantial(t *testing.T) {
 	w := State{ID: "debug-limit"}
 	for content, want := range map[string]bool{
-		w.Template("plan"): false, "# Plan: debug-limit\n\n**Status:** complete\nEvidence type: plan\n\nEvidence:\n\n- [x] TODO\n": false, "": false,
+		w.Template("plan"): false, "# Plan: debug-limit\n\n**Status:** complete\nEvidence type: plan\n\nEvidence:\n\n- [x] TODO\n": false,
+		"":                                    false,
 		"Plan\n====\nWorkflow: debug-limit\n": false, w.Template("plan") + "Lower it.": true, "上限を直す": true,
 	} {
 		if Substantial(content, w.ID) != want {

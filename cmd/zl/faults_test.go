@@ -82,7 +82,8 @@ func TestL02KilledWritersLoseNothing(t *testing.T) {
 	// Every kind of record still opens, and holds each write that ended well.
 	r.sh("zl workflow list && zl workflow grants && zl rag golden-add last --expect 1")
 	r.sh("! zl memory list 2>&1 | grep 'passed over'")
-	records := r.sh("cd .planning && cat workflows/*/events.jsonl goals/*/events.jsonl workflows/*/PLAN.md memory/*.md quality/rag-goldens.json")
+	records := r.sh("cd .planning && cat workflows/*/events.jsonl goals/*/events.jsonl " +
+		"workflows/*/PLAN.md memory/*.md quality/rag-goldens.json")
 	r.expect(records, acknowledged...)
 	if status := r.sh("git status --porcelain -uall"); strings.Contains(status, ".zl-") {
 		t.Errorf("a draft is visible to git:\n%s", status)

@@ -19,12 +19,12 @@ func BaseAt(ctx context.Context, p *project.Project, ref string) (workflow.Base,
 	if ref == "" || ref == "HEAD" {
 		return BaseAtHead(p), nil
 	}
-	commit := p.Repo.Resolve(ctx, ref)
+	commit := p.Repo.History().Resolve(ctx, ref)
 	if commit == "" {
 		return workflow.Base{}, fault.Failed("unknown_revision", "--base %s names no commit in this clone", ref).
 			Then("check the name, or fetch it: git fetch origin")
 	}
-	fork := p.Repo.MergeBase(ctx, commit, p.Repo.Head)
+	fork := p.Repo.History().MergeBase(ctx, commit, p.Repo.Head)
 	return workflow.Base{Commit: cmp.Or(fork, commit), Head: p.Repo.Head}, nil
 }
 
@@ -36,11 +36,11 @@ func BaseAtHead(p *project.Project) workflow.Base {
 // Fork finds the tip of ref and the commit at which the branch left it. It says what to fetch if this clone cannot tell.
 func Fork(ctx context.Context, p *project.Project, ref string) (tip, fork string, err error) {
 	branch := strings.TrimPrefix(ref, "origin/")
-	tip = p.Repo.Resolve(ctx, ref)
+	tip = p.Repo.History().Resolve(ctx, ref)
 	if tip == "" {
-		tip = p.Repo.Resolve(ctx, "origin/"+branch)
+		tip = p.Repo.History().Resolve(ctx, "origin/"+branch)
 	}
-	fork = p.Repo.MergeBase(ctx, tip, p.Repo.Head)
+	fork = p.Repo.History().MergeBase(ctx, tip, p.Repo.Head)
 	switch {
 	case fork != "":
 		return tip, fork, nil
@@ -82,7 +82,7 @@ func resolveBase(ctx context.Context, p *project.Project, w *workflow.State) (re
 		return rebuildBase(ctx, p, w, resolved)
 	}
 	resolved.tree = tree.With(resolved.base.Overlay)
-	headHasNotMoved := slices.Equal(p.Repo.Heads(), []string{resolved.base.Head})
+	headHasNotMoved := slices.Equal(p.Repo.History().Heads(), []string{resolved.base.Head})
 	if resolved.base.Head == "" || headHasNotMoved {
 		return resolved, nil
 	}
@@ -94,7 +94,7 @@ func mergeWasUndone(ctx context.Context, p *project.Project, w *workflow.State) 
 	if w.Origin == nil || w.Base.Commit == w.Origin.Base.Commit {
 		return false
 	}
-	if p.Repo.MergeBase(ctx, w.Base.Commit, p.Repo.Heads()...) == w.Base.Commit {
+	if p.Repo.History().MergeBase(ctx, w.Base.Commit, p.Repo.History().Heads()...) == w.Base.Commit {
 		return false
 	}
 	return isAncestor(ctx, p, w.Origin.Base.Head, p.Repo.Head)
@@ -114,7 +114,7 @@ func rebuildBase(ctx context.Context, p *project.Project, w *workflow.State, res
 }
 
 func isAncestor(ctx context.Context, p *project.Project, ancestor, commit string) bool {
-	return p.Repo.MergeBase(ctx, ancestor, commit) == ancestor
+	return p.Repo.History().MergeBase(ctx, ancestor, commit) == ancestor
 }
 
 // CommitHoldsRecord reports whether a commit holds a workflow's folder.

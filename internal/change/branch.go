@@ -12,11 +12,11 @@ func CommittedBranch(ctx context.Context, p *project.Project) (defaultBranch, fo
 	if p.Repo.Branch == "" || p.Repo.Head == "" {
 		return "", "", nil
 	}
-	name, tips := p.Repo.DefaultBranch(ctx)
+	name, tips := p.Repo.History().DefaultBranch(ctx)
 	if len(tips) == 0 || name == p.Repo.Branch {
 		return "", "", nil
 	}
-	fork = p.Repo.MergeBase(ctx, p.Repo.Head, tips...)
+	fork = p.Repo.History().MergeBase(ctx, p.Repo.Head, tips...)
 	if fork == "" || fork == p.Repo.Head {
 		return "", "", nil
 	}

@@ -15,28 +15,28 @@ import (
 // followUpstream moves the base over the commits that came in from the default branch,
 // so that other people's work is no part of the change.
 func followUpstream(ctx context.Context, p *project.Project, w *workflow.State, resolved resolvedBase) (resolvedBase, error) {
-	defaultBranch, tips := p.Repo.DefaultBranch(ctx)
+	defaultBranch, tips := p.Repo.History().DefaultBranch(ctx)
 	upstream := newestMergedCommit(ctx, p, tips)
 	anchors := []string{resolved.base.Commit}
-	if start := resolved.base.Head; start != resolved.base.Commit && p.Repo.Resolve(ctx, start) != "" {
+	if start := resolved.base.Head; start != resolved.base.Commit && p.Repo.History().Resolve(ctx, start) != "" {
 		anchors = append(anchors, start)
 	}
-	fork := p.Repo.MergeBase(ctx, upstream, anchors...)
+	fork := p.Repo.History().MergeBase(ctx, upstream, anchors...)
 	if fork == "" || fork == upstream {
 		return resolved, nil
 	}
 
-	incoming, err := p.Repo.Commits(ctx, upstream, anchors...)
+	incoming, err := p.Repo.History().Commits(ctx, upstream, anchors...)
 	if err != nil {
 		return resolvedBase{}, err
 	}
-	reflog := p.Repo.Reflog(ctx)
+	reflog := p.Repo.History().Reflog(ctx)
 	madeHere := ownCommits(reflog, p.Repo.Branch, defaultBranch)
 	own := slices.DeleteFunc(slices.Clone(incoming), func(commit string) bool { return !madeHere[commit] })
 	if len(own) == len(incoming) || mayHoldOwnWork(ctx, p, w, reflog, upstream, defaultBranch) {
 		return resolved, nil
 	}
-	ownPaths, err := p.Repo.Touched(ctx, own)
+	ownPaths, err := p.Repo.History().Touched(ctx, own)
 	if err != nil {
 		return resolvedBase{}, err
 	}
@@ -47,7 +47,7 @@ func followUpstream(ctx context.Context, p *project.Project, w *workflow.State, 
 func newestMergedCommit(ctx context.Context, p *project.Project, tips []string) string {
 	var newest string
 	for _, tip := range slices.Compact(tips) {
-		shared := p.Repo.MergeBase(ctx, tip, p.Repo.Heads()...)
+		shared := p.Repo.History().MergeBase(ctx, tip, p.Repo.History().Heads()...)
 		if newest == "" || shared != "" && isAncestor(ctx, p, newest, shared) {
 			newest = shared
 		}

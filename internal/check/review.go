@@ -88,7 +88,7 @@ func rerunWorkflow(ctx context.Context, p *project.Project, recorded *judge.Gath
 	}
 	// Where the change cannot be laid out again, the replays stay as recorded and every check runs.
 	base := recorded.View.Seen.Base
-	replayable := !recorded.Facts.Superseded && p.Repo.Resolve(ctx, base.Commit) != ""
+	replayable := !recorded.Facts.Superseded && p.Repo.History().Resolve(ctx, base.Commit) != ""
 	if replayable {
 		start.Intent = recorded.Workflow.Intent
 		start.Base = base

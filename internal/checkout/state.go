@@ -65,7 +65,7 @@ func Activate(ctx context.Context, p *project.Project, w *workflow.Workflow) err
 	}
 	pointer := state.Branches[p.Repo.Branch]
 	if pointer.Workflow != w.ID {
-		existing, err := p.Repo.Branches(ctx)
+		existing, err := p.Repo.History().Branches(ctx)
 		if err != nil {
 			return err
 		}

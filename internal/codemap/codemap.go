@@ -82,5 +82,5 @@ func Risks(ctx context.Context, p *project.Project) (*graph.Graph, []graph.Risk,
 	if err != nil {
 		return nil, nil, err
 	}
-	return g, g.Risks(p.Repo.Churn(ctx, churnCommits)), nil
+	return g, g.Risks(p.Repo.History().Churn(ctx, churnCommits)), nil
 }

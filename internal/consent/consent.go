@@ -72,7 +72,8 @@ func Require(p *project.Project, claim Claim, about Subject, minimum string) (wo
 		next += ", with --sign"
 	}
 	if !given.Strength.Meets(needed) {
-		return workflow.Consent{}, fault.Failed("consent_too_weak", "this consent is only %s, and consent.minimum is %s", given.Strength, minimum).
+		const tooWeak = "this consent is only %s, and consent.minimum is %s"
+		return workflow.Consent{}, fault.Failed("consent_too_weak", tooWeak, given.Strength, minimum).
 			Then("%s", next)
 	}
 	return given, nil
@@ -96,7 +97,8 @@ func weighUnsigned(p *project.Project, claim Claim, about Subject) (workflow.Con
 	hooksActive := conversation.hooksActive(now)
 	switch {
 	case hooksActive && about.Act.mustBeObserved():
-		return workflow.Consent{}, fault.Failed("consent_too_weak", "only the user can %s, and with hooks active it cannot be relayed", about.Act).
+		const notRelayed = "only the user can %s, and with hooks active it cannot be relayed"
+		return workflow.Consent{}, fault.Failed("consent_too_weak", notRelayed, about.Act).
 			Then("ask the user to send the message: %s", about.Message)
 	case !claim.Given():
 		return workflow.Consent{}, fault.Failed("consent_missing", "only the user can %s", about.Act).

@@ -30,7 +30,8 @@ var signatures = sync.OnceValue(func() []signature {
 		"Apache-2.0", `apache (software )?license|\bapache ?2`,
 		"MIT", `permission is hereby granted,? free of charge,? to any person obtaining a copy of this software|\bmit license`,
 		"ISC", `permission to use, copy, modify, and(/or)? distribute this software for any purpose|\bisc license`,
-		"BSD-3-Clause", `redistribution and use in source and binary forms.*(neither the name|may not be used to endorse)|^(license :: osi approved :: |new )?bsd( license)?$`,
+		"BSD-3-Clause", `redistribution and use in source and binary forms.*(neither the name|may not be used to endorse)|` +
+			`^(license :: osi approved :: |new )?bsd( license)?$`,
 		"BSD-2-Clause", `redistribution and use in source and binary forms`,
 		"BSL-1.0", `boost software license`,
 		"PSF-2.0", `python software foundation license`,

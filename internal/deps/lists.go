@@ -54,17 +54,22 @@ func Changed(name string, before, after []byte) bool {
 	if list == nil || text.Decode(before) == text.Decode(after) {
 		return false
 	}
-	var sides [2][]string
-	for i, data := range [][]byte{before, after} {
-		var err error
-		if content := text.Decode(data); strings.TrimSpace(content) != "" {
-			if sides[i], err = list(content); err != nil {
-				return true
-			}
-		}
-		slices.Sort(sides[i])
+	old, err := list.sorted(before)
+	if err != nil {
+		return true
 	}
-	return !slices.Equal(sides[0], sides[1])
+	present, err := list.sorted(after)
+	return err != nil || !slices.Equal(old, present)
+}
+
+func (list lister) sorted(data []byte) ([]string, error) {
+	content := text.Decode(data)
+	if strings.TrimSpace(content) == "" {
+		return nil, nil
+	}
+	dependencies, err := list(content)
+	slices.Sort(dependencies)
+	return dependencies, err
 }
 
 // tables collects what stands under any key that names dependencies, at any depth.
@@ -77,10 +82,7 @@ func tables(unmarshal func([]byte, any) error, content string) ([]string, error)
 		switch value := value.(type) {
 		case map[string]any:
 			for key, item := range value {
-				lists := strings.HasSuffix(strings.ToLower(key), "dependencies") && at != ".scripts" || slices.Contains([]string{"dependency-groups", "requires",
-					"require", "require-dev", "overrides", "resolutions", "patch", "dev-packages", "libraries", "versions"}, key) && !strings.HasPrefix(at, ".exports") && at != ".mocha" ||
-					key == "packages" && at == ""
-				walk(at+"."+key, item, inside || lists)
+				walk(at+"."+key, item, inside || listsDependencies(at, key))
 			}
 		case []any:
 			for _, item := range value {
@@ -94,6 +96,18 @@ func tables(unmarshal func([]byte, any) error, content string) ([]string, error)
 	}
 	walk("", root, false)
 	return found, err
+}
+
+// listsDependencies reports whether a key does, in the table at a dotted path.
+func listsDependencies(table, key string) bool {
+	switch key {
+	case "packages":
+		return table == ""
+	case "dependency-groups", "requires", "require", "require-dev", "overrides", "resolutions",
+		"patch", "dev-packages", "libraries", "versions":
+		return !strings.HasPrefix(table, ".exports") && table != ".mocha" // there, require means something else
+	}
+	return strings.HasSuffix(strings.ToLower(key), "dependencies") && table != ".scripts"
 }
 
 func goModules(content string) ([]string, error) {

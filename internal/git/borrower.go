@@ -75,7 +75,7 @@ func (r *Repo) borrowedSettings(settings []string, redirect func(string) string)
 	}
 	if r.format != "sha1" {
 		set("core.repositoryformatversion", "1")
-		set("extensions.objectformat", r.format)
+		set("extensions.objectformat", string(r.format))
 	}
 	for _, setting := range settings {
 		key, value, hasValue := strings.Cut(setting, "\n")
@@ -148,7 +148,7 @@ func (b *Borrower) writeIndex(ctx context.Context, dir string, staged []File) er
 
 // indexInfo is the input of git update-index -z --index-info. It leaves out a Blob that is no id of this repository's kind.
 func (r *Repo) indexInfo(files []File) string {
-	noID := strings.Repeat("0", 2*r.newHash().Size())
+	noID := strings.Repeat("0", 2*r.format.newHash().Size())
 	var info strings.Builder
 	for _, file := range files {
 		mode, id := file.Blob.split()

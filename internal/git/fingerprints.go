@@ -23,7 +23,7 @@ type folderIDs struct {
 func (r *Repo) Fingerprint(t Tree) string {
 	last := r.lastHashed
 	if last == nil || len(t) < rememberedFiles {
-		return r.format + ":" + hex.EncodeToString(r.treeID(t, 0, map[string][]byte{}))
+		return string(r.format) + ":" + hex.EncodeToString(r.format.treeID(t, 0, map[string][]byte{}))
 	}
 	last.mutex.Lock()
 	defer last.mutex.Unlock()
@@ -33,7 +33,7 @@ func (r *Repo) Fingerprint(t Tree) string {
 		last.forget(Diff(last.tree, t))
 	}
 	last.tree = append(slices.Grow(last.tree[:0], len(t)), t...)
-	return r.format + ":" + hex.EncodeToString(r.treeID(t, 0, last.ids))
+	return string(r.format) + ":" + hex.EncodeToString(r.format.treeID(t, 0, last.ids))
 }
 
 func (f *folderIDs) forget(changes []Change) {

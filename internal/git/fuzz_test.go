@@ -17,7 +17,8 @@ func FuzzIndex(f *testing.F) {
 	f.Fuzz(func(t *testing.T, more uint8, tail []byte) {
 		index := binary.BigEndian.AppendUint32([]byte("DIRC\x00\x00\x00\x03"), crowd+uint32(more))
 		index = append(append(index, bytes.Repeat(entry("r/a"), crowd)...), tail...)
-		if slim := withoutFolder(bufio.NewReader(bytes.NewReader(index)), 20, "r/"); slim != nil && (binary.BigEndian.Uint32(slim[8:]) > uint32(more) || len(slim) > 12+len(tail)) {
+		slim := withoutFolder(bufio.NewReader(bytes.NewReader(index)), 20, "r/")
+		if slim != nil && (binary.BigEndian.Uint32(slim[8:]) > uint32(more) || len(slim) > 12+len(tail)) {
 			t.Errorf("it kept too much: %q", slim)
 		}
 	})

@@ -14,7 +14,7 @@ import (
 // Holds reports whether data is, byte for byte, the content of blob.
 func (r *Repo) Holds(blob Blob, data []byte) bool {
 	_, id := blob.split()
-	return id == hex.EncodeToString(r.objectID("blob", data))
+	return id == hex.EncodeToString(r.format.objectID("blob", data))
 }
 
 // BlobOf returns the id that content would have. Empty content is no file.
@@ -22,7 +22,7 @@ func (r *Repo) BlobOf(content string) Blob {
 	if content == "" {
 		return ""
 	}
-	return Blob(hex.EncodeToString(r.objectID("blob", []byte(content))))
+	return Blob(hex.EncodeToString(r.format.objectID("blob", []byte(content))))
 }
 
 // BlobLike returns the id of a file with this content, which is executable if model is.
@@ -31,11 +31,14 @@ func (r *Repo) BlobLike(model Blob, content []byte) Blob {
 	if model.Executable() {
 		mode = modeExecutable
 	}
-	return newBlob(mode, hex.EncodeToString(r.objectID("blob", content)))
+	return newBlob(mode, hex.EncodeToString(r.format.objectID("blob", content)))
 }
 
+// objectFormat is the hash by which a repository names its objects: sha1 or sha256.
+type objectFormat string
+
 // treeID hashes files that all lie in the folder named by their first depth bytes. It uses and extends known.
-func (r *Repo) treeID(t Tree, depth int, known map[string][]byte) []byte {
+func (f objectFormat) treeID(t Tree, depth int, known map[string][]byte) []byte {
 	body := make([]byte, 0, 64*min(len(t), 64))
 	for len(t) > 0 {
 		name, _, nested := strings.Cut(t[0].Path[depth:], "/")
@@ -52,13 +55,13 @@ func (r *Repo) treeID(t Tree, depth int, known map[string][]byte) []byte {
 			inside++
 		}
 		if known[folder] == nil {
-			known[folder] = r.treeID(t[:inside], len(folder), known)
+			known[folder] = f.treeID(t[:inside], len(folder), known)
 		}
 		body = appendEntryName(body, modeFolder, name)
 		body = append(body, known[folder]...)
 		t = t[inside:]
 	}
-	return r.objectID("tree", body)
+	return f.objectID("tree", body)
 }
 
 func appendEntryName(body []byte, mode, name string) []byte {
@@ -68,14 +71,14 @@ func appendEntryName(body []byte, mode, name string) []byte {
 	return append(body, 0)
 }
 
-func (r *Repo) objectID(kind string, body []byte) []byte {
-	hash := r.newObjectHash(kind, int64(len(body)))
+func (f objectFormat) objectID(kind string, body []byte) []byte {
+	hash := f.newObjectHash(kind, int64(len(body)))
 	hash.Write(body)
 	return hash.Sum(nil)
 }
 
 // fileID returns the id of the blob that holds exactly a file's bytes.
-func (r *Repo) fileID(name string) (string, error) {
+func (f objectFormat) fileID(name string) (string, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return "", err
@@ -85,7 +88,7 @@ func (r *Repo) fileID(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	hash := r.newObjectHash("blob", info.Size())
+	hash := f.newObjectHash("blob", info.Size())
 	if _, err := io.Copy(hash, file); err != nil {
 		return "", err
 	}
@@ -93,14 +96,14 @@ func (r *Repo) fileID(name string) (string, error) {
 }
 
 // newObjectHash returns a hash that has taken in an object's header.
-func (r *Repo) newObjectHash(kind string, size int64) hash.Hash {
-	hash := r.newHash()
+func (f objectFormat) newObjectHash(kind string, size int64) hash.Hash {
+	hash := f.newHash()
 	hash.Write([]byte(kind + " " + strconv.FormatInt(size, 10) + "\x00"))
 	return hash
 }
 
-func (r *Repo) newHash() hash.Hash {
-	if r.format == "sha256" {
+func (f objectFormat) newHash() hash.Hash {
+	if f == "sha256" {
 		return sha256.New()
 	}
 	return sha1.New()

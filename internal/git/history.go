@@ -9,36 +9,42 @@ import (
 	"strings"
 )
 
+// History answers questions about a repository's commits and branches.
+type History struct{ repo *Repo }
+
+// History returns the repository's history.
+func (r *Repo) History() History { return History{repo: r} }
+
 // Resolve returns the commit that rev names, or "" if there is none here.
-func (r *Repo) Resolve(ctx context.Context, rev string) string {
-	out, _ := r.run(ctx, "rev-parse", "--verify", "-q", "--end-of-options", rev+"^{commit}")
+func (h History) Resolve(ctx context.Context, rev string) string {
+	out, _ := h.repo.run(ctx, "rev-parse", "--verify", "-q", "--end-of-options", rev+"^{commit}")
 	return strings.TrimSpace(out)
 }
 
 // MergeBase returns the best common ancestor of commit and the others taken
 // together, or "".
-func (r *Repo) MergeBase(ctx context.Context, commit string, others ...string) string {
-	out, _ := r.run(ctx, append([]string{"merge-base", "--end-of-options", commit}, others...)...)
+func (h History) MergeBase(ctx context.Context, commit string, others ...string) string {
+	out, _ := h.repo.run(ctx, append([]string{"merge-base", "--end-of-options", commit}, others...)...)
 	return strings.TrimSpace(out)
 }
 
 // Heads returns HEAD and, while a merge is under way, the commits being merged.
-func (r *Repo) Heads() []string {
-	merging, _ := os.ReadFile(filepath.Join(r.gitDir, "MERGE_HEAD")) // absent outside a merge
-	return append([]string{r.Head}, strings.Fields(string(merging))...)
+func (h History) Heads() []string {
+	merging, _ := os.ReadFile(filepath.Join(h.repo.gitDir, "MERGE_HEAD")) // absent outside a merge
+	return append([]string{h.repo.Head}, strings.Fields(string(merging))...)
 }
 
 // Branches lists the local branches.
-func (r *Repo) Branches(ctx context.Context) ([]string, error) {
-	out, err := r.run(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
+func (h History) Branches(ctx context.Context) ([]string, error) {
+	out, err := h.repo.run(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
 	return strings.Fields(out), err
 }
 
 // DefaultBranch returns the default branch's name, and the commits at which it
 // stands here and on each remote. The current branch is no upstream of itself,
 // so it is left out of the commits.
-func (r *Repo) DefaultBranch(ctx context.Context) (name string, tips []string) {
-	out, _ := r.run(ctx, "for-each-ref", "--format=%(refname) %(objectname) %(symref:lstrip=3)", "refs/heads", "refs/remotes")
+func (h History) DefaultBranch(ctx context.Context) (name string, tips []string) {
+	out, _ := h.repo.run(ctx, "for-each-ref", "--format=%(refname) %(objectname) %(symref:lstrip=3)", "refs/heads", "refs/remotes")
 	byName := map[string][]string{}
 	var candidates []string
 	for line := range strings.Lines(out) {
@@ -51,7 +57,7 @@ func (r *Repo) DefaultBranch(ctx context.Context) (name string, tips []string) {
 		if !local {
 			_, branch, _ = strings.Cut(strings.TrimPrefix(fields[0], "refs/remotes/"), "/")
 		}
-		if local && branch == r.Branch {
+		if local && branch == h.repo.Branch {
 			byName[branch] = slices.Grow(byName[branch], 1)
 		} else {
 			byName[branch] = append(byName[branch], fields[1])
@@ -66,22 +72,22 @@ func (r *Repo) DefaultBranch(ctx context.Context) (name string, tips []string) {
 }
 
 // Commits lists what tip has and the others lack.
-func (r *Repo) Commits(ctx context.Context, tip string, without ...string) ([]string, error) {
-	out, err := r.run(ctx, append([]string{"rev-list", tip, "--not"}, without...)...)
+func (h History) Commits(ctx context.Context, tip string, without ...string) ([]string, error) {
+	out, err := h.repo.run(ctx, append([]string{"rev-list", tip, "--not"}, without...)...)
 	return strings.Fields(out), err
 }
 
 // Touched lists the paths that commits changed. For a merge, these are the
 // paths that differ from every parent.
-func (r *Repo) Touched(ctx context.Context, commits []string) ([]string, error) {
+func (h History) Touched(ctx context.Context, commits []string) ([]string, error) {
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	out, err := command{dir: r.Top, stdin: strings.Join(commits, "\n") + "\n"}.run(ctx,
+	out, err := command{dir: h.repo.Top, stdin: strings.Join(commits, "\n") + "\n"}.run(ctx,
 		"diff-tree", "--stdin", "-r", "-c", "-z", "--name-only", "--no-commit-id", "--no-renames", "--root")
 	var paths []string
 	for _, name := range records(out) {
-		if name, inside := strings.CutPrefix(name, r.Prefix); inside {
+		if name, inside := strings.CutPrefix(name, h.repo.Prefix); inside {
 			paths = append(paths, name)
 		}
 	}
@@ -89,8 +95,9 @@ func (r *Repo) Touched(ctx context.Context, commits []string) ([]string, error) 
 }
 
 // Churn counts, for each path, how many of the latest commits changed it.
-func (r *Repo) Churn(ctx context.Context, latest int) map[string]int {
-	out, _ := r.run(ctx, "log", "-n", strconv.Itoa(latest), "--no-show-signature", "--format=", "--name-only", "--no-renames", "--relative", "-z") // fails before the first commit
+func (h History) Churn(ctx context.Context, latest int) map[string]int {
+	log := []string{"log", "-n", strconv.Itoa(latest), "--no-show-signature", "--format=", "--name-only", "--no-renames", "--relative", "-z"}
+	out, _ := h.repo.run(ctx, log...) // fails before the first commit
 	counts := map[string]int{}
 	for _, name := range records(out) {
 		counts[name]++
@@ -108,8 +115,8 @@ type Step struct {
 }
 
 // Reflog returns the moves of HEAD, newest first.
-func (r *Repo) Reflog(ctx context.Context) []Step {
-	out, _ := r.run(ctx, "log", "-g", "--no-show-signature", "--format=%H %gs", "HEAD", "--")
+func (h History) Reflog(ctx context.Context) []Step {
+	out, _ := h.repo.run(ctx, "log", "-g", "--no-show-signature", "--format=%H %gs", "HEAD", "--")
 	var steps []Step
 	for line := range strings.Lines(out) {
 		commit, message, _ := strings.Cut(strings.TrimSpace(line), " ")

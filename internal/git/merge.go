@@ -17,11 +17,14 @@ func (r *Repo) Merge(ctx context.Context, ours, ancestor, theirs Blob) (Blob, bo
 	if !ours.hasContent() || !ancestor.hasContent() || !theirs.hasContent() {
 		return "", false
 	}
-	merged, err := r.merge(ctx, ours, ancestor, theirs)
+	merged, err := merger{repo: r}.merge(ctx, ours, ancestor, theirs)
 	return merged, err == nil
 }
 
-func (r *Repo) merge(ctx context.Context, ours, ancestor, theirs Blob) (Blob, error) {
+// merger has git merge three versions of a file in a scratch folder.
+type merger struct{ repo *Repo }
+
+func (m merger) merge(ctx context.Context, ours, ancestor, theirs Blob) (Blob, error) {
 	scratch, err := os.MkdirTemp("", "zl-merge-")
 	if err != nil {
 		return "", err
@@ -29,7 +32,7 @@ func (r *Repo) merge(ctx context.Context, ours, ancestor, theirs Blob) (Blob, er
 	defer os.RemoveAll(scratch)
 	sides := []File{{Path: "ours", Blob: ours}, {Path: "ancestor", Blob: ancestor}, {Path: "theirs", Blob: theirs}}
 	for _, side := range sides {
-		if err := r.writeSide(ctx, filepath.Join(scratch, side.Path), side.Blob); err != nil {
+		if err := m.writeSide(ctx, filepath.Join(scratch, side.Path), side.Blob); err != nil {
 			return "", err
 		}
 	}
@@ -38,20 +41,20 @@ func (r *Repo) merge(ctx context.Context, ours, ancestor, theirs Blob) (Blob, er
 		return "", err
 	}
 	mode, _ := theirs.split()
-	return r.keepMerged(filepath.Join(scratch, "ours"), mode) // git leaves the result in the first file
+	return m.keepMerged(filepath.Join(scratch, "ours"), mode) // git leaves the result in the first file
 }
 
-func (r *Repo) writeSide(ctx context.Context, name string, blob Blob) error {
+func (m merger) writeSide(ctx context.Context, name string, blob Blob) error {
 	file, err := os.Create(name)
 	if err != nil {
 		return err
 	}
-	err = r.copyBlobWithin(ctx, file, blob, largestMerge)
+	err = m.repo.copyBlobWithin(ctx, file, blob, largestMerge)
 	return errors.Join(err, file.Close())
 }
 
-func (r *Repo) keepMerged(name, mode string) (Blob, error) {
-	id, err := r.fileID(name)
+func (m merger) keepMerged(name, mode string) (Blob, error) {
+	id, err := m.repo.format.fileID(name)
 	if err != nil {
 		return "", err
 	}
@@ -61,7 +64,7 @@ func (r *Repo) keepMerged(name, mode string) (Blob, error) {
 	}
 	defer file.Close()
 	merged := newBlob(mode, id)
-	if err := saveBlob(cmp.Or(r.mergedDir, r.Kept), merged, file); err != nil {
+	if err := saveBlob(cmp.Or(m.repo.mergedDir, m.repo.Kept), merged, file); err != nil {
 		return "", err
 	}
 	return merged, nil

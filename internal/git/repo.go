@@ -27,7 +27,7 @@ type Repo struct {
 
 	gitDir    string
 	commonDir string
-	format    string
+	format    objectFormat
 	// mergedDir, if set, takes the results of Merge in place of Kept.
 	mergedDir string
 	packs     *packReader
@@ -61,7 +61,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		Top:       filepath.FromSlash(lines[0]),
 		gitDir:    lines[1],
 		commonDir: lines[2],
-		format:    lines[3],
+		format:    objectFormat(lines[3]),
 		Prefix:    lines[4],
 		Head:      lines[5],
 

@@ -24,7 +24,7 @@ func (r *Repo) slimIndex(folder string) string {
 	if err != nil || info.Size() < crowd*64 {
 		return ""
 	}
-	hash := r.newHash()
+	hash := r.format.newHash()
 	slim := withoutFolder(bufio.NewReaderSize(file, 1<<16), hash.Size(), r.Prefix+folder+"/")
 	if slim == nil {
 		return ""

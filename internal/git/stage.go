@@ -13,7 +13,7 @@ import (
 func (r *Repo) withBlobs(index []byte, files []File) []byte {
 	const headerSize, statSize, modeAt = 12, 40, 24
 	const extended, stage, longName = 0x4000, 0x3000, 0xFFF
-	hash := r.newHash()
+	hash := r.format.newHash()
 	if len(index) < headerSize || !isPlainIndex(index) {
 		return nil
 	}

@@ -12,9 +12,9 @@ type Trailer struct {
 }
 
 // Trailers lists the trailers with a key, in any letter case, of the commits that tip has and base lacks. The newest come first.
-func (r *Repo) Trailers(ctx context.Context, key, tip, base string) ([]Trailer, error) {
+func (h History) Trailers(ctx context.Context, key, tip, base string) ([]Trailer, error) {
 	format := "--format=%H%n%(trailers:key=" + key + ",valueonly,unfold)"
-	out, err := r.run(ctx, "log", "-z", "--no-show-signature", "-i", "--grep=^"+key, format, "--end-of-options", base+".."+tip, "--")
+	out, err := h.repo.run(ctx, "log", "-z", "--no-show-signature", "-i", "--grep=^"+key, format, "--end-of-options", base+".."+tip, "--")
 	if err != nil {
 		return nil, err
 	}
@@ -29,6 +29,6 @@ func (r *Repo) Trailers(ctx context.Context, key, tip, base string) ([]Trailer, 
 }
 
 // Message returns the message of a commit.
-func (r *Repo) Message(ctx context.Context, rev string) (string, error) {
-	return r.run(ctx, "log", "-1", "--no-show-signature", "--format=%B", "--end-of-options", rev, "--")
+func (h History) Message(ctx context.Context, rev string) (string, error) {
+	return h.repo.run(ctx, "log", "-1", "--no-show-signature", "--format=%B", "--end-of-options", rev, "--")
 }

@@ -88,7 +88,8 @@ func (r *Repo) ContentAt(ctx context.Context, commit string, exclude ...string) 
 	if r.crowded && commit != "" { // ls-tree cannot leave a folder out, so the others are named
 		const longestCommand = 500
 		top, err := r.listTree(ctx, "--end-of-options", commit)
-		if top = top.Filter(kept); err != nil || len(top) == 0 {
+		top = top.Filter(kept)
+		if err != nil || len(top) == 0 {
 			return nil, err
 		}
 		for i := 0; i < len(top) && len(top) <= longestCommand; i++ {

@@ -14,6 +14,7 @@ const watchedIndexSize = 200 << 10
 
 // watch lets a scan stand for as long as the system reports no change to the working tree.
 type watch struct {
+	repo *Repo
 	// events is nil while nothing is watched.
 	events *folderEvents
 	// folders holds the names of the watched folders. Each ends in a slash, but for the project's own, which is empty.
@@ -30,7 +31,7 @@ func (r *Repo) Watch() (stop func()) {
 	if err != nil || index.Size() < watchedIndexSize || r.watch != nil {
 		return func() {}
 	}
-	r.watch = &watch{}
+	r.watch = &watch{repo: r}
 	return func() {
 		r.watch.reset()
 		r.watch = nil
@@ -43,31 +44,29 @@ func (w *watch) reset() {
 	if w.events != nil {
 		w.events.close()
 	}
-	*w = watch{}
+	*w = watch{repo: w.repo}
 }
 
-func (r *Repo) scanWatched(ctx context.Context, exclude []string) (Worktree, error) {
-	w := r.watch
-	if w.events != nil && slices.Equal(w.exclude, exclude) && r.nothingChanged(ctx) {
+func (w *watch) scan(ctx context.Context, exclude []string) (Worktree, error) {
+	if w.events != nil && slices.Equal(w.exclude, exclude) && w.nothingChanged(ctx) {
 		return w.scanned, nil
 	}
 	// The watch starts first, so that no edit falls between the two.
 	w.reset()
 	w.exclude = exclude
-	watching := r.startWatch(ctx)
-	worktree, err := r.scan(ctx, anyFile, exclude)
+	watching := w.start(ctx)
+	worktree, err := w.repo.scan(ctx, anyFile, exclude)
 	w.scanned = worktree
-	if err != nil || !watching || !r.watchFoldersOf(worktree.Files) {
+	if err != nil || !watching || !w.addFoldersOf(worktree.Files) {
 		w.reset()
 	}
 	return worktree, err
 }
 
-// startWatch watches every folder that git does not ignore, level by level. It reports whether it could.
-func (r *Repo) startWatch(ctx context.Context) bool {
-	w := r.watch
+// start watches every folder that git does not ignore, level by level. It reports whether it could.
+func (w *watch) start(ctx context.Context) bool {
 	var err error
-	w.index, err = os.Stat(r.indexFile())
+	w.index, err = os.Stat(w.repo.indexFile())
 	if err != nil {
 		return false
 	}
@@ -79,13 +78,13 @@ func (r *Repo) startWatch(ctx context.Context) bool {
 	for level := []string{""}; len(level) > 0; {
 		var below []string
 		for _, folder := range level {
-			inner, err := r.watchFolder(folder)
+			inner, err := w.addFolder(folder)
 			if err != nil {
 				return false
 			}
 			below = append(below, inner...)
 		}
-		level = r.notIgnored(ctx, below)
+		level = w.repo.Ignores().uncovered(ctx, below)
 		for i := range level {
 			level[i] += "/"
 		}
@@ -93,24 +92,26 @@ func (r *Repo) startWatch(ctx context.Context) bool {
 	return true
 }
 
-// watchFolder returns the folders inside the one that it watches.
-func (r *Repo) watchFolder(folder string) ([]string, error) {
-	inner, err := r.watch.events.add(r.abs(folder), folder)
-	r.watch.folders[folder] = true
-	return slices.DeleteFunc(inner, r.watch.passesOver), err
+// addFolder returns the folders inside the one that it watches.
+func (w *watch) addFolder(folder string) ([]string, error) {
+	inner, err := w.events.add(w.repo.abs(folder), folder)
+	w.folders[folder] = true
+	return slices.DeleteFunc(inner, w.passesOver), err
 }
 
-func (w *watch) passesOver(name string) bool { return name == ".git" || slices.Contains(w.exclude, name) }
+func (w *watch) passesOver(name string) bool {
+	return name == ".git" || slices.Contains(w.exclude, name)
+}
 
-// watchFoldersOf adds the ignored folders in which files are tracked all the same. It reports false for a tree with
+// addFoldersOf adds the ignored folders in which files are tracked all the same. It reports false for a tree with
 // a submodule, whose commit can change without a trace in the tree.
-func (r *Repo) watchFoldersOf(files Tree) bool {
+func (w *watch) addFoldersOf(files Tree) bool {
 	for _, file := range files {
 		if file.Blob.Submodule() {
 			return false
 		}
-		for folder, _ := path.Split(file.Path); !r.watch.folders[folder]; folder, _ = path.Split(strings.TrimSuffix(folder, "/")) {
-			if _, err := r.watchFolder(folder); err != nil {
+		for folder, _ := path.Split(file.Path); !w.folders[folder]; folder, _ = path.Split(strings.TrimSuffix(folder, "/")) {
+			if _, err := w.addFolder(folder); err != nil {
 				return false
 			}
 		}
@@ -119,9 +120,8 @@ func (r *Repo) watchFoldersOf(files Tree) bool {
 }
 
 // nothingChanged reports whether all that has happened since the scan happened to ignored files.
-func (r *Repo) nothingChanged(ctx context.Context) bool {
-	w := r.watch
-	index, err := os.Stat(r.indexFile())
+func (w *watch) nothingChanged(ctx context.Context) bool {
+	index, err := os.Stat(w.repo.indexFile())
 	if err != nil || !os.SameFile(index, w.index) || !index.ModTime().Equal(w.index.ModTime()) {
 		return false
 	}
@@ -131,20 +131,5 @@ func (r *Repo) nothingChanged(ctx context.Context) bool {
 		isRules := path.Base(name) == ".gitignore" || path.Base(name) == ".gitattributes"
 		return isRules || w.scanned.Files.Get(name) != "" || w.folders[name+"/"]
 	}
-	return complete && !slices.ContainsFunc(names, counts) && len(r.notIgnored(ctx, names)) == 0
-}
-
-// notIgnored keeps the names that no ignore rule covers, which is all of them if git fails.
-func (r *Repo) notIgnored(ctx context.Context, names []string) []string {
-	if len(names) == 0 {
-		return nil
-	}
-	// Without the ./ a name that starts with a colon would be read as a pattern.
-	ask := command{dir: r.Dir, stdin: "./" + strings.Join(names, "\x00./") + "\x00"}
-	out, _ := ask.run(ctx, "check-ignore", "--no-index", "-z", "--stdin") // exits 1 if none is ignored
-	ignored := map[string]bool{}
-	for _, name := range records(out) {
-		ignored[strings.TrimPrefix(name, "./")] = true
-	}
-	return slices.DeleteFunc(names, func(name string) bool { return ignored[name] })
+	return complete && !slices.ContainsFunc(names, counts) && len(w.repo.Ignores().uncovered(ctx, names)) == 0
 }

@@ -94,7 +94,8 @@ func TestBorrowedIndexHoldsTheStagedFiles(t *testing.T) {
 			t.Fatal(err)
 		}
 		copied := t.TempDir()
-		if err := borrower.Create(t.Context(), copied, []File{{Path: "d/b", Blob: newBlob(modeExecutable, string(repo.BlobOf("3\n")))}}); err != nil {
+		err = borrower.Create(t.Context(), copied, []File{{Path: "d/b", Blob: newBlob(modeExecutable, string(repo.BlobOf("3\n")))}})
+		if err != nil {
 			t.Fatal(err)
 		}
 		want := shell(t, dir, "cp z d/b; chmod +x d/b; git add d; git write-tree")

@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -27,7 +26,7 @@ type Worktree struct {
 // that assume-unchanged and skip-worktree hide, and edits inside submodules.
 func (r *Repo) Scan(ctx context.Context, exclude ...string) (Worktree, error) {
 	if r.watch != nil {
-		return r.scanWatched(ctx, exclude)
+		return r.watch.scan(ctx, exclude)
 	}
 	return r.scan(ctx, anyFile, exclude)
 }
@@ -36,16 +35,19 @@ func anyFile(string) bool { return true }
 
 // scan passes over the untracked files that are not wanted.
 func (r *Repo) scan(ctx context.Context, wanted func(name string) bool, exclude []string) (Worktree, error) {
-	pathspec, list := []string{"--", "."}, []string{"ls-files", "-z", "-v", "-s", "-c", "-o", "--exclude-standard"}
+	pathspec := []string{"--", "."}
+	list := []string{"ls-files", "-z", "-v", "-s", "-c", "-o", "--exclude-standard"}
 	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
 	for _, folder := range exclude { // the pathspec drops a folder's files, and the ignore rule spares the walk through it
-		pathspec, list = append(pathspec, ":(exclude,literal)"+folder), append(list, "--exclude=/"+literal.Replace(r.Prefix+folder))
+		pathspec = append(pathspec, ":(exclude,literal)"+folder)
+		list = append(list, "--exclude=/"+literal.Replace(r.Prefix+folder))
 	}
 	compare := command{dir: r.Dir}
 	if len(exclude) > 0 {
 		if slim := r.slimIndex(exclude[0]); slim != "" {
 			defer os.Remove(slim)
-			compare.env, r.crowded = []string{"GIT_INDEX_FILE=" + slim}, true
+			compare.env = []string{"GIT_INDEX_FILE=" + slim}
+			r.crowded = true
 		}
 	}
 	var listed, modified string
@@ -55,7 +57,8 @@ func (r *Repo) scan(ctx context.Context, wanted func(name string) bool, exclude 
 		return err
 	})
 	group.Go(func() (err error) {
-		modified, err = compare.run(groupCtx, append([]string{"-c", "core.preloadIndex=false", "diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=all"}, pathspec...)...)
+		diff := []string{"-c", "core.preloadIndex=false", "diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=all"}
+		modified, err = compare.run(groupCtx, append(diff, pathspec...)...)
 		return err
 	})
 	nothingStaged := false
@@ -162,7 +165,8 @@ func (r *Repo) hashFiles(ctx context.Context, index Tree, paths []string) ([]Fil
 	}
 	inScratch := func(stdin string, args ...string) (string, error) {
 		settings := []string{"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "core.safecrlf=false"}
-		return command{dir: r.Top, env: []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}, stdin: stdin}.run(ctx, append(settings, args...)...)
+		env := []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}
+		return command{dir: r.Top, env: env, stdin: stdin}.run(ctx, append(settings, args...)...)
 	}
 	if seed.Len() > 0 {
 		if _, err := inScratch(seed.String(), "update-index", "-z", "--index-info"); err != nil {
@@ -201,7 +205,7 @@ func (r *Repo) nestedRepository(ctx context.Context, name string, recorded Blob)
 	if nested.Head != "" && slices.Equal(work.Files, committed) {
 		return newBlob(modeSubmodule, nested.Head), nil
 	}
-	return newBlob(modeSubmodule, hex.EncodeToString(nested.treeID(work.Files, 0, map[string][]byte{}))), err
+	return newBlob(modeSubmodule, hex.EncodeToString(nested.format.treeID(work.Files, 0, map[string][]byte{}))), err
 }
 
 // Listing returns the sorted names of what git would commit in the whole working tree, relative to Top.
@@ -216,38 +220,4 @@ func (r *Repo) Listing(ctx context.Context) ([]string, error) {
 	}
 	slices.Sort(names)
 	return slices.Compact(names), nil
-}
-
-// Ignored reports whether git's ignore rules cover any of the paths.
-func (r *Repo) Ignored(ctx context.Context, names ...string) bool {
-	_, err := r.run(ctx, append([]string{"check-ignore", "--no-index", "--"}, names...)...)
-	return err == nil
-}
-
-// IgnoreRules lists the rules that cover any of the paths, as "file:line: pattern".
-func (r *Repo) IgnoreRules(ctx context.Context, names ...string) (rules []string) {
-	out, _ := command{dir: r.Dir, stdin: strings.Join(names, "\x00") + "\x00"}.run(ctx, "check-ignore", "--no-index", "-z", "-v", "--stdin") // exits 1 if none does
-	for match := range slices.Chunk(records(out), 4) {
-		if rule := match[0] + ":" + match[1] + ": " + match[2]; match[2][0] != '!' && !slices.Contains(rules, rule) {
-			rules = append(rules, rule)
-		}
-	}
-	slices.Sort(rules)
-	return rules
-}
-
-// IgnoredBy lists the untracked files that are ignored by one of the given lines of an ignore file.
-func (r *Repo) IgnoredBy(ctx context.Context, file string, lines []int) ([]string, error) {
-	hidden, err := r.run(ctx, "ls-files", "-z", "-o", "-i", "--exclude-standard", "--directory")
-	if err != nil || hidden == "" {
-		return nil, err
-	}
-	out, _ := command{dir: r.Dir, stdin: hidden}.run(ctx, "check-ignore", "-z", "-v", "--stdin") // exits 1 if none is
-	var names []string
-	for match := range slices.Chunk(records(out), 4) { // source, line, pattern, path
-		if line, _ := strconv.Atoi(match[1]); match[0] == r.Prefix+file && slices.Contains(lines, line) {
-			names = append(names, match[3])
-		}
-	}
-	return names, nil
 }

@@ -37,14 +37,18 @@ func TestFingerprintIsTheTreeThatGitWouldCommit(t *testing.T) {
 		"autocrlf":            `git config core.autocrlf true; printf '2\r\n' > a.txt; touch -t 200001010000 crlf`,
 		"no file modes":       "git config core.fileMode false; chmod +x a.txt; echo 4 >> a.txt",
 		"filter":              "git config filter.up.clean 'tr a-z A-Z'; echo '*.txt filter=up' > .gitattributes; echo abc > a.txt",
-		"conflict":            "git checkout -qb x; echo 4 > a.txt; git commit -qam x; git checkout -q -; echo 5 > a.txt; git commit -qam y; git merge x || true",
-		"sparse":              "git sparse-checkout set --sparse-index none; echo 4 > a.txt",
-		"split index":         "git update-index --split-index; echo 4 > a.txt",
-		"nested repository":   "git clone -q . nested",
-		"sha256":              "echo 4 > a.txt",
+		"conflict": "git checkout -qb x; echo 4 > a.txt; git commit -qam x;" +
+			"git checkout -q -; echo 5 > a.txt; git commit -qam y; git merge x || true",
+		"sparse":            "git sparse-checkout set --sparse-index none; echo 4 > a.txt",
+		"split index":       "git update-index --split-index; echo 4 > a.txt",
+		"nested repository": "git clone -q . nested",
+		"sha256":            "echo 4 > a.txt",
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir, format := t.TempDir(), map[bool]string{true: "sha256", false: "sha1"}[name == "sha256"]
+			dir, format := t.TempDir(), "sha1"
+			if name == "sha256" {
+				format = name
+			}
 			shell(t, dir, "git init -q --object-format="+format+"; mkdir -p .git/info; "+start+script)
 			before := shell(t, dir, "find .git -type f | sort; cksum .git/index")
 			repo, err := Open(t.Context(), dir)
@@ -87,7 +91,8 @@ func TestACrowdedFolderChangesNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			shell(t, dir, "git init -q --object-format="+test.format+`; mkdir -p p/.records p/z; echo 1 > p/a; echo 2 > p/z/z; echo 3 > p/.a
-				(cd p/.records; seq 1100 | xargs touch); git add -A; git -c user.name=dev -c user.email=dev@example.invalid commit -qm one;`+test.script)
+				(cd p/.records; seq 1100 | xargs touch); git add -A
+				 git -c user.name=dev -c user.email=dev@example.invalid commit -qm one;`+test.script)
 			repo, err := Open(t.Context(), dir+"/p")
 			if err != nil {
 				t.Fatal(err)
@@ -99,7 +104,8 @@ func TestACrowdedFolderChangesNothing(t *testing.T) {
 				t.Errorf("slim %v: %v, %v", repo.crowded, work.Files, err)
 			}
 			committed, _ := repo.TreeAt(t.Context(), repo.Head)
-			if content, err := repo.ContentAt(t.Context(), repo.Head, ".records"); err != nil || len(content) != 3 || !slices.Equal(content, committed.Filter(outside)) {
+			content, err := repo.ContentAt(t.Context(), repo.Head, ".records")
+			if err != nil || len(content) != 3 || !slices.Equal(content, committed.Filter(outside)) {
 				t.Errorf("%v, %v", content, err)
 			}
 		})
@@ -108,7 +114,8 @@ func TestACrowdedFolderChangesNothing(t *testing.T) {
 
 func TestMergeCombinesSeparateEdits(t *testing.T) {
 	dir := t.TempDir()
-	ids := strings.Fields(shell(t, dir, `git init -q; for s in 'A\nb\nc\nd\n' 'a\nb\nc\nd\n' 'a\nb\nc\nD\n' 'X\nb\nc\nd\n'; do printf "$s" | git hash-object -w --stdin; done`))
+	ids := strings.Fields(shell(t, dir, `git init -q; for s in 'A\nb\nc\nd\n' 'a\nb\nc\nd\n' 'a\nb\nc\nD\n' 'X\nb\nc\nd\n'
+		do printf "$s" | git hash-object -w --stdin; done`))
 	repo, err := Open(t.Context(), dir)
 	if err != nil {
 		t.Fatal(err)
@@ -126,7 +133,8 @@ func TestMergeCombinesSeparateEdits(t *testing.T) {
 func TestDiffAndWithUndoEachOther(t *testing.T) {
 	tree := rapid.Custom(func(t *rapid.T) Tree {
 		var files []File
-		for name, blob := range rapid.MapOf(rapid.StringMatching(`[ab.-]{1,2}(/[ab])?`), rapid.SampledFrom([]Blob{"1", "2", "100755:1"})).Draw(t, "files") {
+		for name, blob := range rapid.MapOf(rapid.StringMatching(`[ab.-]{1,2}(/[ab])?`),
+			rapid.SampledFrom([]Blob{"1", "2", "100755:1"})).Draw(t, "files") {
 			files = append(files, File{name, blob})
 		}
 		return Tree{}.With(files)

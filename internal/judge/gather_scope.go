@@ -18,7 +18,9 @@ import (
 )
 
 // ruleViolations finds the changed files and the added lines that the project's rules match.
-func ruleViolations(ctx context.Context, p *project.Project, rules map[string]policy.Rule, changed []gates.Changed) ([]gates.Violation, error) {
+func ruleViolations(
+	ctx context.Context, p *project.Project, rules map[string]policy.Rule, changed []gates.Changed,
+) ([]gates.Violation, error) {
 	names := slices.Sorted(maps.Keys(rules))
 	patterns := map[string]*regexp.Regexp{}
 	for _, name := range names {
@@ -90,7 +92,7 @@ func newlyIgnoredSource(ctx context.Context, p *project.Project, work []git.Chan
 		if err := addedLines(ctx, p, c, func(number int, _ string) { newRules = append(newRules, number) }); err != nil {
 			return nil, err
 		}
-		ignored, err := p.Repo.IgnoredBy(ctx, c.Path, newRules)
+		ignored, err := p.Repo.Ignores().CoveredBy(ctx, c.Path, newRules)
 		if err != nil {
 			return nil, err
 		}

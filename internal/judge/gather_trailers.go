@@ -23,10 +23,10 @@ const largestComparedTestFile = 8 << 20
 func (g *gatherer) gatherTrailers(ctx context.Context) error {
 	repo := g.project.Repo
 	base := g.View.Seen.Base.Commit
-	if !g.sawTestChanges() || base == "" || base == repo.Head || repo.Resolve(ctx, base) == "" {
+	if !g.sawTestChanges() || base == "" || base == repo.Head || repo.History().Resolve(ctx, base) == "" {
 		return nil
 	}
-	trailers, err := repo.Trailers(ctx, policy.TestChangeTrailer, repo.Head, base)
+	trailers, err := repo.History().Trailers(ctx, policy.TestChangeTrailer, repo.Head, base)
 	if err != nil {
 		return err
 	}

@@ -133,7 +133,9 @@ func Gather(ctx context.Context, p *project.Project, options Options) (*Gathered
 	return gathered, nil
 }
 
-func gatherWorkflow(ctx context.Context, p *project.Project, w *workflow.Workflow, worktree git.Worktree, options Options) (*Gathered, error) {
+func gatherWorkflow(
+	ctx context.Context, p *project.Project, w *workflow.Workflow, worktree git.Worktree, options Options,
+) (*Gathered, error) {
 	g := &gatherer{project: p, options: options, state: &w.State, Gathered: &Gathered{Workflow: w}}
 	if err := g.gatherChange(ctx, worktree); err != nil {
 		return nil, err

@@ -89,8 +89,8 @@ func (a *accounting) explains(ctx context.Context, c git.Change, edits []git.Cha
 			oldBases = append(oldBases, edit.Old)
 		}
 	}
-	oldBases = append(oldBases, a.repo.Versions(ctx, c.Path, depth, fork)...)
-	onBranch := append([]git.Blob{c.New}, a.repo.Versions(ctx, c.Path, depth, a.repo.Head, fork)...)
+	oldBases = append(oldBases, a.repo.History().Versions(ctx, c.Path, depth, fork)...)
+	onBranch := append([]git.Blob{c.New}, a.repo.History().Versions(ctx, c.Path, depth, a.repo.Head, fork)...)
 	onBranch = slices.Compact(onBranch)
 	for _, oldBase := range slices.Compact(oldBases) {
 		for _, version := range onBranch {

@@ -30,7 +30,9 @@ type rangeTerms struct {
 }
 
 // readRangeTerms takes the policy at the base's tip, unless a signer has agreed to the branch's.
-func readRangeTerms(ctx context.Context, p *project.Project, ends rangeEnds, settings planning.Policy, requireSigned bool) (rangeTerms, error) {
+func readRangeTerms(
+	ctx context.Context, p *project.Project, ends rangeEnds, settings planning.Policy, requireSigned bool,
+) (rangeTerms, error) {
 	present, err := p.Baseline(settings)
 	if err != nil {
 		return rangeTerms{}, err

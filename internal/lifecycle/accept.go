@@ -57,7 +57,9 @@ func Accept(ctx context.Context, p *project.Project, options judge.Options, acce
 
 // changedTestsAgreedTo returns the changed expectations that an acceptance covers: all if it says so, and otherwise
 // those that zl itself had listed for the user.
-func changedTestsAgreedTo(p *project.Project, j *judge.Judgement, acceptance Acceptance, about consent.Subject) (workflow.TestEdits, error) {
+func changedTestsAgreedTo(
+	p *project.Project, j *judge.Judgement, acceptance Acceptance, about consent.Subject,
+) (workflow.TestEdits, error) {
 	edits := gates.TestEdits(j.Verdict.ChangedExpectations())
 	if acceptance.ChangedTests || len(edits) == 0 {
 		return edits, nil

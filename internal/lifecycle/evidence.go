@@ -77,7 +77,8 @@ func storableEntry(p *project.Project, w *workflow.Workflow, entry workflow.Reco
 	}
 	entry.Citations = citations
 	entry.Sources = secret.Excerpts(entry.Sources)
-	for _, field := range []*string{&entry.Summary, &entry.Type, &entry.Command, &entry.Result, &entry.Risk, &entry.Rollback, &entry.Followup} {
+	for _, field := range []*string{&entry.Summary, &entry.Type, &entry.Command, &entry.Result, &entry.Risk, &entry.Rollback,
+		&entry.Followup} {
 		*field = secret.Excerpt(*field)
 	}
 	return entry, nil

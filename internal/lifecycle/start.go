@@ -154,7 +154,9 @@ func addConsent(p *project.Project, start *workflow.Started, request Request) er
 }
 
 // create stores the workflow. The caller holds the write lock.
-func create(ctx context.Context, p *project.Project, start *workflow.Started, request Request, worktree git.Worktree) (*judge.Judgement, error) {
+func create(
+	ctx context.Context, p *project.Project, start *workflow.Started, request Request, worktree git.Worktree,
+) (*judge.Judgement, error) {
 	if err := addBase(ctx, p, start, request.Base, worktree); err != nil {
 		return nil, err
 	}

@@ -172,7 +172,7 @@ func inherit(
 		return nil
 	}
 	asked := start.Base.Commit
-	reachesFurtherBack := asked != p.Repo.Head && p.Repo.MergeBase(ctx, asked, view.Seen.Base.Commit) == asked
+	reachesFurtherBack := asked != p.Repo.Head && p.Repo.History().MergeBase(ctx, asked, view.Seen.Base.Commit) == asked
 	if !reachesFurtherBack {
 		start.Base = view.Seen.Base
 	}

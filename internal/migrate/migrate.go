@@ -118,7 +118,7 @@ func remove(p *project.Project, name string) error {
 
 // HiddenRecords lists the ignore rules that keep zl's records and settings out of git.
 func HiddenRecords(ctx context.Context, p *project.Project) []string {
-	return p.Repo.IgnoreRules(ctx,
+	return p.Repo.Ignores().Rules(ctx,
 		planning.Dir+"/workflows/x/events.jsonl",
 		planning.Dir+"/goals/x/events.jsonl",
 		planning.ConfigFile,

@@ -78,8 +78,8 @@ func planWorkflows(ctx context.Context, p *project.Project) ([]Step, error) {
 
 // defaultBranchBehind names the default branch if HEAD has commits that it lacks, or returns "".
 func defaultBranchBehind(ctx context.Context, p *project.Project) string {
-	name, tips := p.Repo.DefaultBranch(ctx)
-	holdsHead := func(tip string) bool { return p.Repo.MergeBase(ctx, tip, p.Repo.Head) == p.Repo.Head }
+	name, tips := p.Repo.History().DefaultBranch(ctx)
+	holdsHead := func(tip string) bool { return p.Repo.History().MergeBase(ctx, tip, p.Repo.Head) == p.Repo.Head }
 	if len(tips) == 0 || slices.ContainsFunc(tips, holdsHead) {
 		return ""
 	}

@@ -68,5 +68,5 @@ func (p *Project) HasZhulongRecords() bool { return zhulong.Governs(p.Store) }
 
 // IgnoresRecords reports whether git ignores the workflows' records.
 func (p *Project) IgnoresRecords(ctx context.Context) bool {
-	return p.Repo.Ignored(ctx, planning.Dir+"/workflows/x/events.jsonl")
+	return p.Repo.Ignores().Cover(ctx, planning.Dir+"/workflows/x/events.jsonl")
 }

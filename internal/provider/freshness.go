@@ -78,13 +78,13 @@ func WithHistory(ctx context.Context, p *project.Project, f Freshness, related f
 	if f.builtAt == "" || f.builtAt == p.Repo.Head {
 		return f
 	}
-	commits, err := p.Repo.Commits(ctx, p.Repo.Head, f.builtAt)
+	commits, err := p.Repo.History().Commits(ctx, p.Repo.Head, f.builtAt)
 	if err != nil {
 		return f // a rebase may have removed the commit
 	}
 	f.CommitsBehind = len(commits)
 
-	touched, err := p.Repo.Touched(ctx, commits)
+	touched, err := p.Repo.History().Touched(ctx, commits)
 	if err != nil {
 		return f
 	}

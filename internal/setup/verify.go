@@ -42,7 +42,7 @@ func Verify(ctx context.Context, p *project.Project) Verification {
 	}
 	return Verification{
 		Presence:     presenceOf(p, names...),
-		LocalIgnored: p.Repo.Ignored(ctx, planning.LocalDir+"/checkout.json"),
+		LocalIgnored: p.Repo.Ignores().Cover(ctx, planning.LocalDir+"/checkout.json"),
 		OwnsConfig:   p.Settings.ProviderFile == planning.ConfigFile,
 	}
 }

@@ -102,7 +102,9 @@ func (t *tree) servesOtherPackagesTests(ctx context.Context, name string) (bool,
 	}
 	namedAfterIt := func(user string) bool { return path.Base(user) == path.Base(dir)+"_test.go" }
 	isCode := func(file string) bool { return !t.belongsToTests(file) && path.Base(file) != "doc.go" }
-	testsOtherCode := func(user string) bool { return t.belongsToTests(user) && slices.ContainsFunc(t.goPackageOf(user), isCode) }
+	testsOtherCode := func(user string) bool {
+		return t.belongsToTests(user) && slices.ContainsFunc(t.goPackageOf(user), isCode)
+	}
 	return !slices.ContainsFunc(users, namedAfterIt) && slices.ContainsFunc(users, testsOtherCode), nil
 }
 
@@ -124,7 +126,7 @@ func (t *tree) usersOfGo(ctx context.Context, name string) ([]string, error) {
 		return neighbours, err
 	}
 
-	moduleDir, _ := t.nearest(name, "go.mod")
+	moduleDir := t.nearest(name, "go.mod")
 	module, err := t.read(ctx, path.Join(moduleDir, "go.mod"))
 	if err != nil {
 		return nil, err

@@ -47,7 +47,7 @@ func (t *tree) isPublicPython(ctx context.Context, name string, found sign) (boo
 
 // distributionName returns the name under which a file's project is installed, spelt as a module, or "".
 func (t *tree) distributionName(ctx context.Context, name string) (string, error) {
-	dir, _ := t.nearest(name, packaging...)
+	dir := t.nearest(name, packaging...)
 	for _, file := range packaging {
 		content, err := t.read(ctx, path.Join(dir, file))
 		if err != nil {

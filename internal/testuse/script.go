@@ -27,7 +27,7 @@ func parsePackage(content string) npmPackage {
 
 // packageOf returns the package that holds a file, and its folder.
 func (t *tree) packageOf(ctx context.Context, name string) (npmPackage, string, error) {
-	dir, _ := t.nearest(name, "package.json")
+	dir := t.nearest(name, "package.json")
 	content, err := t.read(ctx, path.Join(dir, "package.json"))
 	return parsePackage(content), dir, err
 }

@@ -124,14 +124,14 @@ func (t *tree) below(dir string) git.Tree {
 	return t.startingWith(dir + "/")
 }
 
-// nearest returns the closest folder above a file that holds one of the markers.
-func (t *tree) nearest(name string, markers ...string) (dir string, found bool) {
+// nearest returns the closest folder above a file that holds one of the markers, or else the root.
+func (t *tree) nearest(name string, markers ...string) string {
 	for dir := range foldersAbove(name) {
 		if slices.ContainsFunc(markers, func(marker string) bool { return t.has(path.Join(dir, marker)) }) {
-			return dir, true
+			return dir
 		}
 	}
-	return ".", false
+	return "."
 }
 
 // search is a question about the text of many files. Its functions are called from several goroutines at once.

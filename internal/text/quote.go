@@ -70,5 +70,6 @@ func Likeness(a, b string) float64 {
 func Substantial(message, quotation string) bool {
 	wanted := words(quotation)
 	clauses := regexp.MustCompile(`[,.;:!?]+\s|[\n，。；：！？、]`).Split(message, -1)
-	return len(wanted) >= 3 || slices.ContainsFunc(append(clauses, message), func(clause string) bool { return slices.Equal(words(clause), wanted) })
+	isQuoted := func(clause string) bool { return slices.Equal(words(clause), wanted) }
+	return len(wanted) >= 3 || slices.ContainsFunc(append(clauses, message), isQuoted)
 }

@@ -175,7 +175,9 @@ var cmakeChoice = lazyPattern(`(?m)^((?:CMAKE_BUILD_TYPE|CMAKE_(?:C|CXX)_(?:COMP
 func (ctest) PrepareReplay(_ context.Context, replay *Replay) {
 	steps := workingSteps(replay.Project.Dir, ".", replay.Command)
 	at := slices.IndexFunc(steps, func(step Step) bool { return step.program() == "ctest" })
-	configures := slices.ContainsFunc(steps, func(step Step) bool { return step.program() == "cmake" && !slices.Contains(step.Args, "--build") })
+	configures := slices.ContainsFunc(steps, func(step Step) bool {
+		return step.program() == "cmake" && !slices.Contains(step.Args, "--build")
+	})
 	if at < 0 || configures || len(replay.BuildSteps) > 0 {
 		return
 	}

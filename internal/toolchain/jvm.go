@@ -120,7 +120,8 @@ func (s *jvmSources) place(test *report.Test) {
 	if s.texts[file] == "" {
 		s.texts[file] = s.project.sourceText(file)
 	}
-	test.Line = lineOf(s.texts[file], regexp.MustCompile("(void|fun|def) +[`\"]?"+regexp.QuoteMeta(strings.ToValidUTF8(method, ""))+"[`\"]? *\\("))
+	quoted := regexp.QuoteMeta(strings.ToValidUTF8(method, ""))
+	test.Line = lineOf(s.texts[file], regexp.MustCompile("(void|fun|def) +[`\"]?"+quoted+"[`\"]? *\\("))
 }
 
 func (s *jvmSources) fileOf(classPath string) string {

@@ -19,7 +19,8 @@ var pythonMissingName = lazyPattern(`(?s:AttributeError: module .*\n)(\S+):\d+: 
 
 func (python) Conventions() Conventions {
 	return Conventions{
-		Harness:      Paths{Names: []string{"tox.ini", "tox.toml", "noxfile.py", "setup.cfg", "pyproject.toml", "unittest.cfg", "sitecustomize.py"}},
+		Harness: Paths{Names: []string{"tox.ini", "tox.toml", "noxfile.py", "setup.cfg", "pyproject.toml", "unittest.cfg",
+			"sitecustomize.py"}},
 		Interpreters: []string{"python", "python3"},
 		Artefacts: Paths{
 			Names:   []string{".coverage"},

@@ -43,7 +43,7 @@ func (t *Turn) afterSwitching(ctx context.Context, p *project.Project) (workflow
 	if p.Repo.Head == t.Base.Head {
 		return t.Base, nil
 	}
-	reflog := p.Repo.Reflog(ctx)
+	reflog := p.Repo.History().Reflog(ctx)
 	start := slices.IndexFunc(reflog, func(step git.Step) bool { return step.Commit == t.Base.Head })
 	arrival := t.Base.Head
 	for i := start - 1; i >= 0 && reflog[i].To != ""; i-- {

@@ -52,10 +52,10 @@ func situationOf(ctx context.Context, p *project.Project, dir string, limits con
 		Governed:  limits.Any(),
 		Locate:    func(name string) []string { return projectPaths(p, dir, name) },
 		Elsewhere: func(name string) bool { return outsideRepository(p, dir, name) },
-		Exempt:    func(name string) bool { return p.Repo.Ignored(ctx, name, name+"/") },
+		Exempt:    func(name string) bool { return p.Repo.Ignores().Cover(ctx, name, name+"/") },
 		ReadFile:  func(from, name string) string { return readNamedFile(dir, from, name) },
 		ReadMessage: func(rev string) string {
-			message, _ := p.Repo.Message(ctx, rev) // git will refuse a commit that is not there
+			message, _ := p.Repo.History().Message(ctx, rev) // git will refuse a commit that is not there
 			return message
 		},
 	}

@@ -58,7 +58,8 @@ func answer(ctx context.Context, call runtimepacks.Call, host project.Host) (Rep
 		return Reply{}, err
 	}
 	call.Guarded = call.Event != runtimepacks.Stop && (call.Guarded || guardInstalled(store, call))
-	if !isGoverned(store) && !(call.Guarded && hasWorkForGuard(ctx, store, host)) {
+	hasWork := isGoverned(store) || call.Guarded && hasWorkForGuard(ctx, store, host)
+	if !hasWork {
 		return Reply{}, nil
 	}
 	// The conversation is kept even while the settings are broken.

@@ -5,18 +5,12 @@ package datafile
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/tailscale/hujson"
-	"gopkg.in/yaml.v3"
 
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/text"
@@ -63,7 +57,8 @@ func Parse(name string, data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.Value, err = f.convert(root, nil); err != nil {
+	f.Value, err = f.convert(root, nil)
+	if err != nil {
 		return nil, err
 	}
 	if f.Value == nil {
@@ -139,170 +134,15 @@ func pointer(keys []string) string {
 	return strings.ToLower(strings.ReplaceAll(strings.Join(keys, "\x00"), "-", "_"))
 }
 
-func (f *File) parseYAML(source string) (*yaml.Node, error) {
-	decoder := yaml.NewDecoder(strings.NewReader(source))
-	var root, next yaml.Node
-	err := decoder.Decode(&root)
-	if err == nil {
-		if err = decoder.Decode(&next); err == nil && next.Content[0].Tag != "!!null" {
-			return nil, f.at(next.Line, "a second YAML document begins here; the file must hold one")
-		}
-	}
-	if err != nil && !errors.Is(err, io.EOF) {
-		line, message := 1, strings.TrimPrefix(err.Error(), "yaml: ")
-		if found := regexp.MustCompile(`^line (\d+): (.*)`).FindStringSubmatch(message); found != nil {
-			line, _ = strconv.Atoi(found[1])
-			message = found[2]
-		}
-		return nil, f.syntax(source, line, message)
-	}
-	if len(root.Content) == 0 {
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}, nil
-	}
-	return root.Content[0], nil
-}
-
-// syntax looks past a parser's wording for the causes that it describes badly.
-func (f *File) syntax(source string, line int, message string) error {
-	if at := strings.Index("\n"+source, "\n<<<<<<< "); at >= 0 {
-		return f.at(1+strings.Count(source[:at], "\n"), "a merge conflict is unresolved")
-	}
-	if strings.Contains(message, "exceeded max depth") {
-		return f.tooDeep(line)
-	}
-	for _, cause := range [][2]string{{"(?m)^ *\t", "a tab is used to indent; YAML takes only spaces"}, {"(?m)^```", "a Markdown fence surrounds the content"},
-		{"(?m)(^|:) *[\u00a0\u3000]", "a no-break or full-width space stands where a plain one should"}, {"[\x00-\x08\x0b\x0c\x0e-\x1f]", "there is a control character"}} {
-		if at := regexp.MustCompile(cause[0]).FindStringIndex(source); at != nil && (cause[0] != "(?m)^ *\t" || path.Ext(f.Name) != ".json") {
-			return f.at(1+strings.Count(source[:at[0]], "\n"), cause[1])
-		}
-	}
-	return f.at(line, message)
-}
-
-func (f *File) tooDeep(line int) error {
-	return f.at(line, fmt.Sprintf("nested deeper than the limit of %d levels", maxDepth))
-}
-
-func (f *File) parseJSON(source string) (*yaml.Node, error) {
-	var breaks []int
-	for i := range len(source) {
-		if source[i] == '\n' {
-			breaks = append(breaks, i)
-		}
-	}
-	lineAt := func(offset int) int {
-		before, _ := slices.BinarySearch(breaks, offset)
-		return before + 1
-	}
-	if invalid, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(source), new(json.RawMessage))); ok {
-		offset, message := max(int(invalid.Offset)-1, 0), invalid.Error()
-		if before := strings.TrimSpace(source[:offset]); strings.HasSuffix(before, ",") && strings.ContainsAny(source[offset:offset+1], "}],") {
-			offset, message = strings.LastIndexByte(source[:offset], ','), "stray comma"
-		}
-		return nil, f.syntax(source, lineAt(offset), message)
-	}
-	root, err := hujson.Parse([]byte(source))
-	if err != nil {
-		return nil, f.at(1, err.Error())
-	}
-	var toNode func(hujson.Value) *yaml.Node
-	toNode = func(value hujson.Value) *yaml.Node {
-		node := &yaml.Node{Kind: yaml.ScalarNode, Line: lineAt(value.StartOffset)}
-		switch v := value.Value.(type) {
-		case *hujson.Object:
-			node.Kind = yaml.MappingNode
-			for _, member := range v.Members {
-				node.Content = append(node.Content, toNode(member.Name), toNode(member.Value))
-			}
-		case *hujson.Array:
-			node.Kind = yaml.SequenceNode
-			for _, element := range v.Elements {
-				node.Content = append(node.Content, toNode(element))
-			}
-		case hujson.Literal:
-			if node.Value = v.String(); v.Kind() == 'n' {
-				node.Tag = "!!null"
-			}
-		}
-		return node
-	}
-	return toNode(root), nil
-}
-
-// convert keeps scalars as they were typed: a milestone 1.10 is not the number
-// 1.1, and the command true is not a boolean. The schema decides their types.
-func (f *File) convert(node *yaml.Node, keys []string) (any, error) {
-	if f.budget -= 1 + len(keys) + len(node.Value)/8; f.budget < -maxBytes {
-		return nil, f.at(node.Line, "its aliases or nesting expand past the limit of 1 MiB")
-	}
-	if len(keys) > maxDepth {
-		return nil, f.tooDeep(node.Line)
-	}
-	switch node.Kind {
-	case yaml.AliasNode:
-		return f.convert(node.Alias, keys)
-	case yaml.MappingNode:
-		return f.convertMapping(node, keys)
-	case yaml.SequenceNode:
-		list := []any{}
-		for _, item := range node.Content {
-			at := append(slices.Clip(keys), strconv.Itoa(len(list)))
-			value, err := f.convert(item, at)
-			if err != nil {
-				return nil, err
-			}
-			if value != nil {
-				f.lines[pointer(at)] = item.Line
-				list = append(list, value)
-			}
-		}
-		return list, nil
-	}
-	if node.Tag == "!!null" {
-		return nil, nil
-	}
-	return node.Value, nil
-}
-
-func (f *File) convertMapping(node *yaml.Node, keys []string) (any, error) {
-	mapping, seen := map[string]any{}, map[string]bool{}
-	for pair := range slices.Chunk(node.Content, 2) {
-		key := pair[0].Value
-		if seen[key] {
-			return nil, f.at(pair[0].Line, fmt.Sprintf("the key %q is given twice", key))
-		}
-		if node.Style == yaml.FlowStyle && pair[1].Tag == "!!null" && pair[1].Value == "" {
-			return nil, f.at(pair[0].Line, fmt.Sprintf("%q stands alone; inside braces a comma ends a value, so write a list as [a, b] and put text in quotes", key))
-		}
-		if seen[key] = true; len(keys) == 0 {
-			f.keys = append(f.keys, key)
-		}
-		at := append(slices.Clip(keys), key)
-		value, err := f.convert(pair[1], at)
-		if err != nil {
-			return nil, err
-		}
-		if inherited, ok := value.(map[string]any); ok && pair[0].Tag == "!!merge" {
-			for name, item := range inherited {
-				if !seen[name] {
-					mapping[name] = item
-				}
-			}
-		} else if value != nil {
-			mapping[key] = value
-			f.lines[pointer(at)] = pair[0].Line
-		}
-	}
-	return mapping, nil
-}
-
 // WrapList reads a file that is a bare list as if the list stood under key.
 func (f *File) WrapList(key string) {
-	if _, bare := f.Value.([]any); bare {
-		lines := map[string]int{}
-		for at, line := range f.lines {
-			lines[pointer([]string{key, at})] = line
-		}
-		f.Value, f.lines = map[string]any{key: f.Value}, lines
+	if _, isList := f.Value.([]any); !isList {
+		return
 	}
+	lines := map[string]int{}
+	for at, line := range f.lines {
+		lines[pointer([]string{key, at})] = line
+	}
+	f.Value = map[string]any{key: f.Value}
+	f.lines = lines
 }

@@ -55,7 +55,8 @@ func TestSetChangesOnlyItsKey(t *testing.T) {
 		{"m.yml", "privacy:\r\n    other: 1\r\nz: 1", "privacy:\r\n    lock: true\r\n    other: 1\r\nz: 1\r\n"},
 		{"m.yml", "privacy: {other: 1}\n", "privacy: {lock: true, other: 1}\n"},
 		{"m.yml", "a: 1 # mine\n", "a: 1 # mine\nprivacy:\n  lock: true\n"},
-		{"m.json", "{\n  \"z\": 1.50,\n  \"privacy\": {\n    \"a\": 1\n  }\n}\n", "{\n  \"z\": 1.50,\n  \"privacy\": {\n    \"a\": 1,\n    \"lock\": true\n  }\n}\n"},
+		{"m.json", "{\n  \"z\": 1.50,\n  \"privacy\": {\n    \"a\": 1\n  }\n}\n",
+			"{\n  \"z\": 1.50,\n  \"privacy\": {\n    \"a\": 1,\n    \"lock\": true\n  }\n}\n"},
 		{"m.json", `{"privacy": {}}`, `{"privacy": {"lock": true}}`},
 	} {
 		if got, err := Set(test[0], []byte(test[1]), []string{"privacy", "lock"}, true); err != nil || string(got) != test[2] {

@@ -27,9 +27,10 @@ func Set[V string | bool | int](name string, data []byte, keys []string, value V
 		set = setJSON
 	}
 	edited := set(text.Decode(data), keys, string(literal))
-	if f, err := Parse(name, []byte(edited)); err != nil || lookup(f.Value, keys) != fmt.Sprint(value) {
-		key := strings.Join(keys, ".")
-		return nil, fault.Failed("cannot_edit", "%s is laid out in a way that zl cannot edit safely", name).Then("set %s to %s in %s", key, literal, name)
+	parsed, err := Parse(name, []byte(edited))
+	if err != nil || lookup(parsed.Value, keys) != fmt.Sprint(value) {
+		return nil, fault.Failed("cannot_edit", "%s is laid out in a way that zl cannot edit safely", name).
+			Then("set %s to %s in %s", strings.Join(keys, "."), literal, name)
 	}
 	if bytes.Contains(data, []byte("\r\n")) {
 		edited = strings.ReplaceAll(edited, "\n", "\r\n")

@@ -59,5 +59,7 @@ func namesMeet(a, b string) bool {
 	}
 	startA, endA := a[:strings.Index(a, "*")], a[strings.LastIndex(a, "*")+1:]
 	startB, endB := b[:strings.Index(b, "*")], b[strings.LastIndex(b, "*")+1:]
-	return (strings.HasPrefix(startA, startB) || strings.HasPrefix(startB, startA)) && (strings.HasSuffix(endA, endB) || strings.HasSuffix(endB, endA))
+	startsMeet := strings.HasPrefix(startA, startB) || strings.HasPrefix(startB, startA)
+	endsMeet := strings.HasSuffix(endA, endB) || strings.HasSuffix(endB, endA)
+	return startsMeet && endsMeet
 }

@@ -104,9 +104,14 @@ func (e Entry) Add(source string) (string, error) {
 		return "", err
 	}
 	depth := len(trail) - 1
-	container, wantsArray := trail[depth], depth == len(e.In) && e.Key == ""
-	if kind := container.Value.Kind(); kind != map[bool]hujson.Kind{true: '[', false: '{'}[wantsArray] {
-		return "", fmt.Errorf("line %d: %s has a shape that zl does not expect", 1+strings.Count(source[:container.StartOffset], "\n"), strings.Join(e.In[:depth], "."))
+	container := trail[depth]
+	wanted := hujson.Kind('{')
+	if depth == len(e.In) && e.Key == "" {
+		wanted = '['
+	}
+	if container.Value.Kind() != wanted {
+		line := 1 + strings.Count(source[:container.StartOffset], "\n")
+		return "", fmt.Errorf("line %d: %s has a shape that zl does not expect", line, strings.Join(e.In[:depth], "."))
 	}
 	indent := strings.Repeat(unit, depth)
 	whole := render(e.wrapped(depth), indent, unit)

@@ -26,30 +26,36 @@ func settings(t *rapid.T) string {
 		return open + inside + space() + closing
 	}
 	stop := container("[", "]", `{"command": "theirs"}`, `1.50`)
-	source := container("{", "}", `"z": "\u00e9"`, `"hooks":`+container("{", "}", `"Stop": `+stop, `"Other": []`), `"servers": `+container("{", "}", `"a": {}`))
-	source = rapid.SampledFrom([]string{"", "\uFEFF", "// mine\n"}).Draw(t, "start") + source + rapid.SampledFrom([]string{"", "\n"}).Draw(t, "end")
+	source := container("{", "}", `"z": "\u00e9"`, `"hooks":`+container("{", "}", `"Stop": `+stop, `"Other": []`),
+		`"servers": `+container("{", "}", `"a": {}`))
+	source = rapid.SampledFrom([]string{"", "\uFEFF", "// mine\n"}).Draw(t, "start") + source +
+		rapid.SampledFrom([]string{"", "\n"}).Draw(t, "end")
 	return rapid.SampledFrom([]string{source, source, strings.ReplaceAll(source, "\n", "\r\n"), ""}).Draw(t, "file")
 }
 
 func TestRemovingGivesBackTheOriginalBytes(t *testing.T) {
 	isOurs := func(element []byte) bool { return strings.Contains(string(element), "zl") }
-	entries := []Entry{{In: []string{"hooks", "Start"}, Value: "zl", Is: isOurs}, {In: []string{"hooks", "Stop"}, Value: []string{"zl"}, Is: isOurs},
+	entries := []Entry{{In: []string{"hooks", "Start"}, Value: "zl", Is: isOurs},
+		{In: []string{"hooks", "Stop"}, Value: []string{"zl"}, Is: isOurs},
 		{In: []string{"servers"}, Key: "zl", Value: 1}}
 	rapid.Check(t, func(t *rapid.T) {
 		original := settings(t)
 		edited := original
 		var err error
 		for _, entry := range append(entries, entries...) {
-			if edited, err = entry.Add(edited); err != nil || !entry.Has(edited) {
+			edited, err = entry.Add(edited)
+			if err != nil || !entry.Has(edited) {
 				t.Fatalf("%v in:\n%s", err, edited)
 			}
 		}
-		if plain, err := hujson.Standardize([]byte(strings.TrimPrefix(edited, "\uFEFF"))); err != nil || strings.Count(string(plain), "zl") != len(entries) {
+		plain, err := hujson.Standardize([]byte(strings.TrimPrefix(edited, "\uFEFF")))
+		if err != nil || strings.Count(string(plain), "zl") != len(entries) {
 			t.Fatalf("%v in:\n%s", err, edited)
 		}
 		installed := edited
 		for _, entry := range slices.Backward(entries) {
-			if edited, err = entry.Remove(edited); err != nil {
+			edited, err = entry.Remove(edited)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -20,7 +20,8 @@ var (
 // span returns the block's place, including the line break that ends it.
 func (b Block) span(content string) (start, end int, found bool) {
 	first := strings.Index(content, b.Begin)
-	if end = first + strings.Index(content[max(first, 0):], b.End); first < 0 || end < first {
+	end = first + strings.Index(content[max(first, 0):], b.End)
+	if first < 0 || end < first {
 		return 0, 0, false
 	}
 	start = strings.LastIndex(content[:end], b.Begin)

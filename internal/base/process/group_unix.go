@@ -32,7 +32,8 @@ func (g *group) prepare(cmd *exec.Cmd) {
 func (g *group) adopt(leader *os.Process) { g.leader = leader.Pid }
 
 func (g *group) end(cutShort bool) {
-	if _ = syscall.Kill(-g.leader, syscall.SIGKILL); !cutShort {
+	_ = syscall.Kill(-g.leader, syscall.SIGKILL)
+	if !cutShort {
 		return // after a normal end, what left the group is a build daemon that is meant to stay
 	}
 	environments, _ := filepath.Glob("/proc/[0-9]*/environ") // none where there is no /proc

@@ -60,5 +60,6 @@ func Run(ctx context.Context, job Job) (Exit, error) {
 
 // ErrNoShell is the refusal to run a command without sh.
 func ErrNoShell() error {
-	return fault.Environment("shell_missing", "checks run in sh, which is not on PATH").Then("install a POSIX shell; Git for Windows brings one")
+	return fault.Environment("shell_missing", "checks run in sh, which is not on PATH").
+		Then("install a POSIX shell; Git for Windows brings one")
 }

@@ -17,7 +17,8 @@ var patterns = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`(?i)(\bbearer\s+)[\w.~+/=-]{16,}`),
 		regexp.MustCompile(`(?i)((?:password|passwd|secret|token|api[_-]?key|access[_-]?key)=["']?)[\w.~+/=!@#%^*-]{6,}`),
 		// After a colon, prose is as likely as a credential ("token: expired"), so a digit is required.
-		regexp.MustCompile(`(?i)((?:password|passwd|secret|token|api[_-]?key|access[_-]?key)["']?\s*[:=]\s*["']?)(?:[\w.~+/=!@#%^*-]{5,}\d|[A-Za-z]*\d[\w.~+/=!@#%^*-]{6})[\w.~+/=!@#%^*-]*`),
+		regexp.MustCompile(`(?i)((?:password|passwd|secret|token|api[_-]?key|access[_-]?key)["']?\s*[:=]\s*["']?)` +
+			`(?:[\w.~+/=!@#%^*-]{5,}\d|[A-Za-z]*\d[\w.~+/=!@#%^*-]{6})[\w.~+/=!@#%^*-]*`),
 	}
 })
 

@@ -15,7 +15,8 @@ func TestMask(t *testing.T) {
 			t.Errorf("Mask(%q) = %q, want %q", given, got, want)
 		}
 	}
-	for _, harmless := range []string{"the token: expired", "TOKEN=$TOKEN make", "task-management-for-the-whole-team", "https://example.com:8080/a@b"} {
+	for _, harmless := range []string{"the token: expired", "TOKEN=$TOKEN make", "task-management-for-the-whole-team",
+		"https://example.com:8080/a@b"} {
 		if got := Mask(harmless); got != harmless {
 			t.Errorf("Mask(%q) = %q", harmless, got)
 		}

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -25,16 +24,13 @@ type Run struct {
 	Dir string
 }
 
-const (
-	maxNesting = 8
-	// unknownDir stands for a folder that only the running shell knows.
-	unknownDir = "$OLDPWD"
-)
+const maxNesting = 8
 
 // Analyse reads a command without running it.
 func Analyse(command string) (Effects, error) {
 	var e Effects
-	return e, e.read(command, ".", 0)
+	err := e.read(command, ".", 0)
+	return e, err
 }
 
 func (e *Effects) read(command, dir string, depth int) error {
@@ -46,108 +42,65 @@ func (e *Effects) read(command, dir string, depth int) error {
 	return nil
 }
 
+// readInner reads a script that a command hands to a shell. One that does not parse would do nothing.
+func (e *Effects) readInner(script, dir string, depth int) {
+	_ = e.read(script, dir, depth+1)
+}
+
 func (e *Effects) walk(command string, root syntax.Node, dir string, depth int) {
-	word := func(w *syntax.Word) string {
-		if w == nil {
-			return ""
-		}
-		return unquote(command, w.Parts, false)
-	}
-	previous, pushed := unknownDir, []string{}
+	at := position{dir: dir, previous: unknownDir}
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Subshell, *syntax.CmdSubst:
 			if node != root { // a cd in there ends with it
-				e.walk(command, node, dir, depth)
+				e.walk(command, node, at.dir, depth)
 				return false
 			}
 		case *syntax.Assign:
 			if node.Name != nil {
-				e.Assigns = append(e.Assigns, node.Name.Value+"="+word(node.Value))
+				e.Assigns = append(e.Assigns, node.Name.Value+"="+wordText(command, node.Value))
 			}
 		case *syntax.BinaryCmd:
-			if from, to := plainArgs(command, node.X), plainArgs(command, node.Y); node.Op == syntax.Pipe && len(from) > 1 && from[0] == "echo" && readsScript(to) {
-				_ = e.read(strings.Join(from[1:], " "), dir, depth+1)
+			from := plainArgs(command, node.X)
+			echoes := len(from) > 1 && from[0] == "echo"
+			if node.Op == syntax.Pipe && echoes && readsScript(plainArgs(command, node.Y)) {
+				e.readInner(strings.Join(from[1:], " "), at.dir, depth)
 			}
 		case *syntax.Stmt:
-			for _, redirect := range node.Redirs {
-				switch redirect.Op {
-				case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob:
-					e.Writes = append(e.Writes, known(dir, word(redirect.Word))...)
-				case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
-					if script := word(redirect.Hdoc); readsScript(plainArgs(command, node)) {
-						if redirect.Op == syntax.WordHdoc {
-							script = word(redirect.Word)
-						}
-						_ = e.read(script, dir, depth+1)
-					}
-				default:
-				}
-			}
+			e.redirect(command, node, at.dir, depth)
 		case *syntax.CallExpr:
 			args := newCall(command, node).Args()
-			if len(args) == 0 || !slices.Contains([]string{"cd", "pushd", "popd"}, args[0]) {
-				e.run(args, dir, depth)
-				break
+			if changesFolder(args) {
+				e.move(&at, args)
+			} else {
+				e.run(args, at.dir, depth)
 			}
-			next := unknownDir
-			switch operands := Operands(args[1:]); {
-			case args[0] == "popd" && len(pushed) > 0:
-				next, pushed = pushed[len(pushed)-1], pushed[:len(pushed)-1]
-			case args[0] != "popd" && len(operands) == 1:
-				next = within(dir, e.folder(operands[0]))
-			case slices.Contains(args, "-"):
-				next = previous
-			}
-			if args[0] == "pushd" {
-				pushed = append(pushed, dir)
-			}
-			previous, dir = dir, next
 		}
 		return true
 	})
 }
 
-// folder gives a new temporary folder a path, whether word makes it or names a variable that holds it.
-func (e *Effects) folder(word string) string {
-	made := word
-	for _, assignment := range e.Assigns {
-		if name, value, _ := strings.Cut(assignment, "="); word == "$"+name || word == "${"+name+"}" {
-			made = value
+func (e *Effects) redirect(command string, statement *syntax.Stmt, dir string, depth int) {
+	for _, redirect := range statement.Redirs {
+		script := redirect.Hdoc
+		switch redirect.Op {
+		case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob:
+			e.Writes = append(e.Writes, known(dir, wordText(command, redirect.Word))...)
+		case syntax.WordHdoc:
+			script = redirect.Word
+		default:
+		}
+		if script != nil && readsScript(plainArgs(command, statement)) {
+			e.readInner(wordText(command, script), dir, depth)
 		}
 	}
-	if made == "$(mktemp -d)" || made == "`mktemp -d`" {
-		return "/tmp/tmp.XXXXXXXXXX"
-	}
-	return word
 }
 
-// workDir returns the folder that a program's own options move it to.
-func (e *Effects) workDir(args []string, dir string) string {
-	program := Program(args[0])
-	moving := map[string][]string{"git": {"-C"}, "go": {"-C"}, "cargo": {"-C"}, "env": {"-C", "--chdir"}, "npm": {"--prefix"},
-		"pnpm": {"-C", "--dir"}, "yarn": {"--cwd"}, "bun": {"--cwd"}, "uv": {"--directory", "--project"}, "poetry": {"-C", "--directory"}}[program]
-	if moving == nil {
-		return dir
+func wordText(command string, word *syntax.Word) string {
+	if word == nil {
+		return ""
 	}
-	if program == "git" || program == "env" { // later options are the subcommand's
-		args = args[:len(args)-len(AfterOptions(args[1:], "-C", "-c", "-u", "--chdir", "--git-dir", "--work-tree"))]
-	}
-	if program == "git" && slices.ContainsFunc(e.Assigns, func(assignment string) bool { return strings.HasPrefix(assignment, "GIT_DIR=") }) {
-		return unknownDir
-	}
-	for i, arg := range args {
-		option, value, joined := strings.Cut(arg, "=")
-		if !joined && i+1 < len(args) {
-			value = args[i+1]
-		}
-		if option == "--git-dir" || option == "--manifest-path" {
-			return unknownDir
-		} else if slices.Contains(moving, option) {
-			dir = within(dir, e.folder(value))
-		}
-	}
-	return dir
+	return unquote(command, word.Parts, false)
 }
 
 func plainArgs(command string, stmt *syntax.Stmt) []string {
@@ -165,53 +118,6 @@ func readsScript(args []string) bool {
 	return len(args) > 0 && isShell(args[0]) && len(Operands(args[1:])) == 0
 }
 
-func within(dir, name string) string {
-	if path.IsAbs(name) || strings.HasPrefix(name, "~") {
-		return name
-	}
-	if strings.ContainsAny(dir+name, "$`~") {
-		return dir + "/" + name // cleaning could drop the part that is unknown
-	}
-	return path.Join(dir, name)
-}
-
-// known leaves out paths that only the running shell could know.
-func known(dir string, names ...string) (paths []string) {
-	for _, name := range names {
-		if name = within(dir, name); !strings.ContainsAny(name, "$`") && !strings.HasPrefix(name, "~") && !strings.HasPrefix(name, "/dev/") {
-			paths = append(paths, name)
-		}
-	}
-	return paths
-}
-
-// Operands drops the options from args. valued names those whose value is the next word.
-func Operands(args []string, valued ...string) []string {
-	var operands []string
-	for i := 0; i < len(args); i++ {
-		switch {
-		case args[i] == "--":
-			return append(operands, args[i+1:]...)
-		case slices.Contains(valued, args[i]):
-			i++
-		case !strings.HasPrefix(args[i], "-"):
-			operands = append(operands, args[i])
-		}
-	}
-	return operands
-}
-
-// AfterOptions returns args from their first operand on.
-func AfterOptions(args []string, valued ...string) []string {
-	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
-		if slices.Contains(valued, args[0]) && len(args) > 1 {
-			args = args[1:]
-		}
-		args = args[1:]
-	}
-	return args
-}
-
 // wrappers run the rest of their arguments. Each lists its options that take a value.
 var wrappers = map[string][]string{
 	"env": {"-u", "-C"}, "sudo": {"-u", "-g", "-D"}, "doas": {"-u"}, "command": nil, "builtin": nil, "exec": {"-a"}, "nohup": nil,
@@ -224,105 +130,66 @@ func (e *Effects) run(args []string, dir string, depth int) {
 		return
 	}
 	dir = e.workDir(args, dir)
-	e.Runs = append(e.Runs, Run{args, dir})
+	e.Runs = append(e.Runs, Run{Args: args, Dir: dir})
 	program, rest := Program(args[0]), args[1:]
-	valued, wraps := wrappers[program]
+	_, wraps := wrappers[program]
 	switch {
-	case program == "command" && (slices.Contains(rest[:min(len(rest), 1)], "-v") || slices.Contains(rest[:min(len(rest), 1)], "-V")):
+	case program == "command" && len(rest) > 0 && strings.EqualFold(rest[0], "-v"): // it only looks the program up
 	case program == "env" && len(rest) > 1 && rest[0] == "-S":
-		_ = e.read(strings.Join(rest[1:], " "), dir, depth+1)
+		e.readInner(strings.Join(rest[1:], " "), dir, depth)
 	case wraps:
-		rest = AfterOptions(rest, valued...)
-		for ; len(rest) > 0 && strings.Contains(rest[0], "="); rest = rest[1:] {
-			e.Assigns = append(e.Assigns, rest[0])
-		}
-		if program == "timeout" && len(rest) > 0 {
-			rest = rest[1:]
-		}
-		e.run(rest, dir, depth)
+		e.run(e.unwrap(program, rest), dir, depth)
 	case program == "eval":
-		_ = e.read(strings.Join(rest, " "), dir, depth+1)
+		e.readInner(strings.Join(rest, " "), dir, depth)
 	case isShell(program):
-		flag := slices.IndexFunc(rest, func(arg string) bool {
-			return len(arg) > 1 && arg[0] == '-' && arg[1] != '-' && strings.Contains(arg, "c")
-		})
-		if script := AfterOptions(rest[flag+1:]); flag >= 0 && len(script) > 0 {
-			_ = e.read(script[0], dir, depth+1)
-		}
+		e.readInner(scriptArgument(rest), dir, depth)
 	case program == "find":
-		if at := slices.IndexFunc(rest, func(arg string) bool { return arg == "-exec" || arg == "-execdir" }); at >= 0 {
-			e.run(slices.DeleteFunc(slices.Clone(rest[at+1:]), func(arg string) bool { return arg == "{}" || arg == ";" || arg == "+" }), dir, depth)
-		}
+		e.run(executedByFind(rest), dir, depth)
 	default:
-		if program == "git" && len(rest) > 0 && (rest[0] == "rm" && !slices.Contains(rest, "--cached") || rest[0] == "mv") {
-			program, rest = rest[0], rest[1:]
-		}
-		e.Writes, e.Removes = append(e.Writes, known(dir, written(program, rest)...)...), append(e.Removes, known(dir, removed(program, rest)...)...)
+		e.touchFiles(program, rest, dir)
 	}
 }
 
-// removed knows which arguments the everyday file tools take away.
-func removed(program string, args []string) []string {
-	switch program {
-	case "rm", "unlink":
-		return Operands(args)
-	case "mv":
-		sources, _ := transfer(args)
-		return sources
+// unwrap returns the command that a wrapper runs, and notes the variables that it sets.
+func (e *Effects) unwrap(wrapper string, args []string) []string {
+	args = AfterOptions(args, wrappers[wrapper]...)
+	for len(args) > 0 && strings.Contains(args[0], "=") {
+		e.Assigns = append(e.Assigns, args[0])
+		args = args[1:]
 	}
-	return nil
+	if wrapper == "timeout" && len(args) > 0 {
+		return args[1:] // the first is the duration
+	}
+	return args
 }
 
-// written knows which arguments the everyday file tools change.
-func written(program string, args []string) []string {
-	switch operands := Operands(args, "-s", "-e", "-f"); program {
-	case "tee", "shred":
-		return Operands(args)
-	case "touch", "truncate":
-		return Operands(args, "-s", "-d", "-r", "-t")
-	case "cp", "ln", "mv":
-		return destinations(args)
-	case "sed", "perl":
-		inPlace := slices.ContainsFunc(args, func(arg string) bool {
-			return strings.HasPrefix(arg, "--in-place") || strings.HasPrefix(arg, "-") && strings.HasPrefix(strings.TrimLeft(arg[1:], "Enprl0"), "i")
-		})
-		operands = slices.DeleteFunc(operands, func(arg string) bool { return arg == "" })
-		if !inPlace || len(operands) == 0 {
-			return nil
-		}
-		if slices.Contains(args, "-e") || slices.Contains(args, "-f") {
-			return operands
-		}
-		return operands[1:] // the first is the script
+// scriptArgument returns what a shell is given with -c, or "".
+func scriptArgument(args []string) string {
+	flag := slices.IndexFunc(args, func(arg string) bool {
+		return len(arg) > 1 && arg[0] == '-' && arg[1] != '-' && strings.Contains(arg, "c")
+	})
+	operands := AfterOptions(args[flag+1:])
+	if flag < 0 || len(operands) == 0 {
+		return ""
 	}
-	return nil
+	return operands[0]
 }
 
-// transfer splits the arguments of cp, mv or ln.
-func transfer(args []string) (sources []string, target string) {
-	for i, arg := range args {
-		if folder, joined := strings.CutPrefix(arg, "--target-directory="); joined {
-			return Operands(args), folder + "/"
-		}
-		short := strings.HasPrefix(arg, "-") && strings.TrimLeft(arg[1:], "afilnprsuvLPR") == "t"
-		if (short || arg == "--target-directory") && i+1 < len(args) {
-			return Operands(args, arg), args[i+1] + "/"
-		}
+func executedByFind(args []string) []string {
+	at := slices.IndexFunc(args, func(arg string) bool { return arg == "-exec" || arg == "-execdir" })
+	if at < 0 {
+		return nil
 	}
-	if operands := Operands(args); len(operands) > 1 {
-		return operands[:len(operands)-1], operands[len(operands)-1]
-	}
-	return nil, ""
+	return slices.DeleteFunc(slices.Clone(args[at+1:]), func(arg string) bool { return arg == "{}" || arg == ";" || arg == "+" })
 }
 
-func destinations(args []string) []string {
-	sources, target := transfer(args)
-	if len(sources) == 1 && !strings.HasSuffix(target, "/") && path.Base(target) != "." {
-		return []string{target}
+func (e *Effects) touchFiles(program string, args []string, dir string) {
+	if program == "git" && len(args) > 0 {
+		removesFiles := args[0] == "rm" && !slices.Contains(args, "--cached")
+		if removesFiles || args[0] == "mv" {
+			program, args = args[0], args[1:]
+		}
 	}
-	var paths []string
-	for _, source := range sources {
-		paths = append(paths, path.Join(target, path.Base(source)))
-	}
-	return paths
+	e.Writes = append(e.Writes, known(dir, written(program, args)...)...)
+	e.Removes = append(e.Removes, known(dir, removed(program, args)...)...)
 }

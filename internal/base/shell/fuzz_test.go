@@ -19,7 +19,8 @@ func FuzzCommands(f *testing.F) {
 		if !utf8.ValidString(command) || strings.ContainsFunc(command, func(r rune) bool { return !unicode.IsPrint(r) }) {
 			return
 		}
-		if calls, err := Calls("echo " + Quote(command)); err != nil || len(calls) != 1 || !slices.Equal(calls[0].Args(), []string{"echo", command}) {
+		calls, err := Calls("echo " + Quote(command))
+		if err != nil || len(calls) != 1 || !slices.Equal(calls[0].Args(), []string{"echo", command}) {
 			t.Errorf("quoted, it reads as %v: %v", calls, err)
 		}
 	})

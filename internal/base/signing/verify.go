@@ -24,7 +24,8 @@ func Check(statement, armoured string) (ssh.PublicKey, error) {
 	if err != nil {
 		return nil, errors.New("it is no SSH signature")
 	}
-	if signature.Namespace != namespace || sshsig.Verify(strings.NewReader(statement), signature, signature.PublicKey, signature.HashAlgorithm, namespace) != nil {
+	err = sshsig.Verify(strings.NewReader(statement), signature, signature.PublicKey, signature.HashAlgorithm, namespace)
+	if err != nil || signature.Namespace != namespace {
 		return nil, fmt.Errorf("it is for other content, or for another namespace than %s", namespace)
 	}
 	return signature.PublicKey, nil
@@ -40,10 +41,12 @@ func Verify(statement, armoured string, signers []string, at time.Time) error {
 	for _, line := range signers {
 		principals := regexp.MustCompile(`^("[^"]*"|\S+)\s+`).FindString(line)
 		allowed, _, options, _, err := ssh.ParseAuthorizedKey([]byte(line[len(principals):]))
-		if err == nil && bytes.Equal(allowed.Marshal(), key.Marshal()) {
-			if refusal = permits(options, at); refusal == nil {
-				break
-			}
+		if err != nil || !bytes.Equal(allowed.Marshal(), key.Marshal()) {
+			continue
+		}
+		refusal = permits(options, at)
+		if refusal == nil {
+			return nil
 		}
 	}
 	return refusal
@@ -52,7 +55,8 @@ func Verify(statement, armoured string, signers []string, at time.Time) error {
 func permits(options []string, at time.Time) error {
 	for _, option := range options {
 		name, value, _ := strings.Cut(option, "=")
-		switch value = strings.Trim(value, `"`); strings.ToLower(name) {
+		value = strings.Trim(value, `"`)
+		switch strings.ToLower(name) {
 		case "namespaces":
 			if !listed(value) {
 				return fmt.Errorf("its key may not sign for the namespace %s", namespace)

@@ -201,7 +201,8 @@ func checkAnyText(t rapid.TB, source string, hasTests bool) {
 }
 
 func TestAnyText(t *testing.T) {
-	parts := strings.Split("make|lint|:|\n|\t|=|$(A)|A|include Makefile|sh|-c|lint.sh|npm|run|--|-C|&&|;|$(|)|'|ruff|pytest|[tool.ruff]|{|}|-f", "|")
+	parts := strings.Split("make|lint|:|\n|\t|=|$(A)|A|include Makefile|sh|-c|lint.sh|npm|run|"+
+		"--|-C|&&|;|$(|)|'|ruff|pytest|[tool.ruff]|{|}|-f", "|")
 	rapid.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOf(rapid.SampledFrom(parts)).Draw(t, "words")
 		checkAnyText(t, strings.Join(words, " "), rapid.Bool().Draw(t, "hasTests"))

@@ -26,9 +26,10 @@ var (
 	skip      = lazyPattern(`(?i)skip|xfail|todo|pending|assume|runIf|ignore|disabled|\bx(?:it|test|describe)\b`)
 	condition = lazyPattern(`^(?:\} *)?(?:else +)?(?:if|elif|unless|switch|case)\b`)
 	declares  = lazyPattern(`^(?:(?:it|test|describe|context|suite)(?:\.\w+)*\(|(?:async +)?def test|class Test|\w+\.Run\(|@pytest)`)
-	listed    = lazyPattern(`(?:parametrize\(.*["'\])], *|params=|\.each\(|\.for\(|\brange +|\bof +)(?:[\w.]+\()?([\w$.]+)|([\w$.]+)\)?\.forEach\(`)
-	runner    = lazyPattern(`\bpytest\b|SkipTest|skipTest|\.Skip(?:f|Now)?\(|\.skip\(|"-?test\.\w+|__test__|node:test|\bvitest\b|"testing"`)
-	declared  = lazyPattern(`^(?:(?:export|default|async|const|let|var|def|class|func|function|type|pub|fn|static) +)*` +
+	listed    = lazyPattern(`(?:parametrize\(.*["'\])], *|params=|\.each\(|\.for\(|\brange +|\bof +)(?:[\w.]+\()?([\w$.]+)|` +
+		`([\w$.]+)\)?\.forEach\(`)
+	runner   = lazyPattern(`\bpytest\b|SkipTest|skipTest|\.Skip(?:f|Now)?\(|\.skip\(|"-?test\.\w+|__test__|node:test|\bvitest\b|"testing"`)
+	declared = lazyPattern(`^(?:(?:export|default|async|const|let|var|def|class|func|function|type|pub|fn|static) +)*` +
 		`(?:\([^)]*\) *)?(?:module\.)?(?:exports\.)?([\w$]+)`)
 )
 

@@ -36,8 +36,8 @@ type slot struct {
 type slotKind int
 
 const (
-	// codeSlot is a test, a module of tests, or code that has taken the name of one.
-	codeSlot slotKind = iota
+	// The zero value is a test, a module of tests, or code that has taken the name of one.
+	_ slotKind = iota
 	// helperSlot is code that only a test build has. The rest of that build may need it, so it is never removed.
 	helperSlot
 	documentationSlot

@@ -60,7 +60,8 @@ func (s Set) relocateImports(language lexer.Language, source, other string) stri
 func importedNames(list string) []string {
 	var names []string
 	for entry := range strings.SplitSeq(strings.Trim(list, "()"), ",") {
-		if entry = strings.TrimSpace(entry); entry != "" {
+		entry = strings.TrimSpace(entry)
+		if entry != "" {
 			names = append(names, entry)
 		}
 	}

@@ -65,8 +65,9 @@ func TestSharedRenames(t *testing.T) {
 			tests:  []File{edited("tests/a.rs", "#[test]\nfn small() { assert_eq!(shop::fee(100), 1); }\n", "fee", "charge")},
 		},
 		"Java class": {
-			source: moved("src/main/java/a/Fee.java", "src/main/java/a/Cost.java", "package a;\npublic class Fee { int of() { return 1; } }", "Fee", "Cost"),
-			tests:  []File{edited("src/test/java/b/ATest.java", "import a.Fee;\nclass ATest { void t() { new Fee().of(); } }", "Fee", "Cost")},
+			source: moved("src/main/java/a/Fee.java", "src/main/java/a/Cost.java", "package a;\npublic class Fee { int of() { return 1; } }",
+				"Fee", "Cost"),
+			tests: []File{edited("src/test/java/b/ATest.java", "import a.Fee;\nclass ATest { void t() { new Fee().of(); } }", "Fee", "Cost")},
 		},
 	}
 	for name, test := range tests {

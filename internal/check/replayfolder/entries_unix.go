@@ -18,7 +18,7 @@ func entryAt(path string) (entry, error) { return entryFrom(unix.AT_FDCWD, path)
 func entryFrom(dir int, name string) (entry, error) {
 	var stat unix.Stat_t
 	err := unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW)
-	for err == unix.EINTR { //nolint:errorlint // a system call's error is never wrapped
+	for err == unix.EINTR {
 		err = unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW)
 	}
 	if err != nil {

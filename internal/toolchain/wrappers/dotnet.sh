@@ -22,25 +22,25 @@ done
 begin_call
 shift
 # A run takes one logger of a kind, so the project's own reports are read if it asks for any.
-if [ -n "$own_logger" ]; then
-	record_stdout "$real" test "$@"
-	sed -n 's|^[^/]*\(/.*\.trx\)[^/]*$|\1|p' "$call/stdout" | sort -u | while IFS= read -r report; do
-		cp "$report" "$(mktemp "$call/results.XXXXXX")"
-	done
-else
+if [ -z "$own_logger" ]; then
 	# The logger goes before "--", after which come the settings of the run.
 	added=
 	for word; do
 		shift
 		if [ "$added$word" = -- ]; then
-			set -- "$@" --logger "trx;LogFilePrefix=$call/results"
+			set -- "$@" --logger trx
 			added=yes
 		fi
 		set -- "$@" "$word"
 	done
-	[ -n "$added" ] || set -- "$@" --logger "trx;LogFilePrefix=$call/results"
-	record_stdout "$real" test "$@"
+	[ -n "$added" ] || set -- "$@" --logger trx
 fi
+record_stdout "$real" test "$@"
+# The logger chooses the names of its files, and prints them.
+sed -n 's|^[^/]*\(/.*\.trx\)[^/]*$|\1|p' "$call/stdout" | sort -u | while IFS= read -r report; do
+	cp "$report" "$(mktemp "$call/results.XXXXXX")"
+	[ -n "$own_logger" ] || { rm "$report" && rmdir "${report%/*}" 2>/dev/null; }
+done
 # Test projects that run on the newer platform pass over the logger.
 set -- "$call"/results*
 if [ "$status" = 0 ] && [ ! -f "$1" ]; then rm -r "$call"; fi

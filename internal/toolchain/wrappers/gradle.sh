@@ -10,11 +10,10 @@ done
 if inside_runner; then exec "$real" "$@"; fi
 
 begin_call
-export ZL_GRADLE_EVENTS="$call/events"
 # One failed task must not keep the other test tasks from running. A build that publishes something must still stop.
 if [ -n "$goes_on" ] && ! has_word --continue "$@" && ! has_word --no-continue "$@"; then set -- "$@" --continue; fi
 if has_word --continue "$@"; then : >"$call/continued"; fi
-record "$real" "$@" --init-script "$scratch/listener.gradle"
+record "$real" "$@" --init-script "$scratch/listener.gradle" "-Dzl.events=$call/events" "-Dzl.classes=${ZL_GRADLE_CLASSES-}"
 # A build that had no test task and did not fail is no test run.
 if [ "$status" = 0 ] && [ ! -f "$call/events" ]; then rm -r "$call"; fi
 exit "$status"
