@@ -142,6 +142,10 @@ func (h *hearing) judgeByExitCode(ctx context.Context, old *observe.Result) erro
 	if err := h.settle(ctx, s); err != nil {
 		return err
 	}
+	// The old harness reached no runner. Without the base's dependencies, the runner itself may be what is missing.
+	if h.present.ListsTests() && s.base == observe.Unknown && s.old != observe.Passes {
+		s.old = observe.Unknown
+	}
 	if kind := s.kind(); kind != "" {
 		change := h.describeCheck(kind, s.doubt)
 		change.Replayed = s.old.Ran()

@@ -26,6 +26,8 @@ type Selection struct {
 	ByName func(names []string) string
 	// All runs every test, without the rest of the check's command. It may be empty.
 	All string
+	// AllFollowsHarness says that All is resolved when it runs, so that it also serves a variant with other scripts.
+	AllFollowsHarness bool
 	// Compose, if it is set, makes the command in place of Template, for a runner that takes no paths.
 	Compose func(targets, names []string) string
 }

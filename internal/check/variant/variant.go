@@ -166,7 +166,7 @@ func (r *Runner) command(tree git.Tree, variant Variant) string {
 	}
 	if variant.Targets == nil {
 		// The selection was made from the present harness, so only the check's own command can follow an old one.
-		if r.Selection.All == "" || r.swapsHarness(variant) {
+		if r.Selection.All == "" || r.swapsHarness(variant) && !r.Selection.AllFollowsHarness {
 			return r.settings().Run
 		}
 		return r.Selection.All
