@@ -89,6 +89,7 @@ linters:
             - github.com/zl/zl/internal/docs/prose
             - github.com/zl/zl/internal/git
             - github.com/zl/zl/internal/layout
+            - github.com/zl/zl/internal/proof$
             - github.com/zl/zl/internal/taskplan
             - github.com/zl/zl/internal/text
             - github.com/zl/zl/internal/toolchain

@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/zl/zl/internal/check/execute"
 	"github.com/zl/zl/internal/check/observe"
 	"github.com/zl/zl/internal/check/variant"
-	"github.com/zl/zl/internal/toolchain"
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
@@ -37,21 +35,9 @@ func (r *Runner) Replays(subject Subject, runs []Run) *Replays {
 			failed[failure.ID] = true
 		}
 	}
-	variants := &variant.Runner{
-		Repo:       r.Repo,
-		Policy:     r.Policy,
-		Executor:   r.executor(),
-		Check:      subject.Check,
-		Terms:      Terms(r.Policy, subject.Check),
-		Selection:  toolchain.Select(r.project(), r.Policy.Checks[subject.Check]),
-		Change:     slices.Concat(subject.code, subject.harness),
-		Env:        r.environment,
-		ResultsDir: filepath.Join(r.Dir, "replays"),
-		Force:      r.Force,
-	}
 	return &Replays{
 		runner:        r,
-		variants:      variants,
+		variants:      r.Variants(subject),
 		subject:       subject,
 		run:           runs[len(runs)-1],
 		failedEarlier: failed,

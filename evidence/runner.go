@@ -43,20 +43,24 @@ type Runner struct {
 
 // Run executes a check in the working tree. The caller fills in Content and Leftovers.
 func (r *Runner) Run(ctx context.Context, name string, check planning.Check) (Run, error) {
-	result, err := r.executor().Run(ctx, execute.Command{
-		Label: cmp.Or(name, "command"),
-		Check: check,
-		Line:  check.Run,
-		Dir:   r.Repo.Dir,
-		Env:   r.environment(ctx),
-	})
+	run, _, err := r.record(ctx, name, r.command(ctx, cmp.Or(name, "command"), check))
+	return run, err
+}
+
+func (r *Runner) command(ctx context.Context, label string, check planning.Check) execute.Command {
+	return execute.Command{Label: label, Check: check, Line: check.Run, Dir: r.Repo.Dir, Env: r.environment(ctx)}
+}
+
+// record executes a check's command, and keeps its log.
+func (r *Runner) record(ctx context.Context, name string, command execute.Command) (Run, execute.Result, error) {
+	result, err := r.executor().Run(ctx, command)
 	if err != nil {
-		return Run{}, err
+		return Run{}, execute.Result{}, err
 	}
 	run := Run{
 		ID:           result.ID,
 		Check:        name,
-		Command:      secret.Mask(check.Run),
+		Command:      secret.Mask(command.Line),
 		Terms:        Terms(r.Policy, name),
 		ExitCode:     result.ExitCode,
 		DurationMS:   result.DurationMS,
@@ -66,7 +70,7 @@ func (r *Runner) Run(ctx context.Context, name string, check planning.Check) (Ru
 	if result.Report != nil {
 		r.addTests(&run, result)
 	}
-	return run, r.logs().Save(result)
+	return run, result, r.logs().Save(result)
 }
 
 func (r *Runner) addTests(run *Run, result execute.Result) {

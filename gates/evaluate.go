@@ -21,7 +21,7 @@ func Evaluate(f *Facts) Verdict {
 // Judge evaluates one gate. It returns the zero Gate for an id that is unknown, or whose gate cannot judge these facts.
 func Judge(f *Facts, id string) Gate {
 	d, known := lookUp(id)
-	if !known || d.rule == nil {
+	if !known || d.rule == nil || !d.hasSay(f) {
 		return Gate{}
 	}
 	if f.Workflow == nil && d.appliesToBare == nil && d.overRange == nil {
@@ -31,7 +31,7 @@ func Judge(f *Facts, id string) Gate {
 }
 
 func (d definition) appliesTo(f *Facts) bool {
-	if d.rule == nil {
+	if d.rule == nil || !d.hasSay(f) {
 		return false
 	}
 	return f.Workflow != nil || d.appliesToBare != nil && d.appliesToBare(f)

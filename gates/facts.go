@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/zl/zl/internal/git"
+	"github.com/zl/zl/internal/proof"
 	"github.com/zl/zl/internal/taskplan"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
@@ -52,6 +53,11 @@ type Facts struct {
 	Dependencies []string // the changed files whose dependency lists differ
 
 	Checks []Check
+	// HasNewCode says that the product's source was added to or edited. Mutation and Shortcuts are nil if nobody looked.
+	HasNewCode, WantsMutants bool
+	Coverage                 proof.Coverage
+	Mutation                 *proof.Mutation
+	Shortcuts                *proof.Shortcuts
 	// Rerun says that the checks' runs were made just now, and not read from the record.
 	Rerun bool
 	// Waivers holds those that were given on this change.

@@ -64,6 +64,7 @@ func Review(r *Range) Verdict {
 
 func (d definition) review(r *Range) (gate Gate, applies bool) {
 	switch {
+	case !d.hasSay(r.Whole):
 	case d.overRange != nil:
 		return r.explainLapses(d.overRange(d, r)), true
 	case d.appliesTo(r.Whole) && !d.workflowOnly:

@@ -28,6 +28,9 @@ var table = sync.OnceValue(func() []definition {
 		testsGate(),
 		regressionGate(),
 		requirementsGate(),
+		coverageGate(),
+		mutationGate(),
+		shortcutsGate(),
 		governedGate(),
 		consentGate(),
 	}
@@ -41,7 +44,9 @@ type definition struct {
 	rule func(*Facts) outcome
 	// appliesToBare says whether a change outside any workflow is judged too. Nil means never.
 	appliesToBare func(*Facts) bool
-	level         defaultLevel
+	// appliesIf leaves the gate out of a verdict to which it has nothing to say. Nil means that it always has.
+	appliesIf func(*Facts) bool
+	level     defaultLevel
 	// takesNoLevel keeps a gate that only informs out of the settings.
 	takesNoLevel bool
 	waivable     bool
@@ -90,6 +95,8 @@ const (
 	urgencyWriteback
 	urgencyAcceptance
 )
+
+func (d definition) hasSay(f *Facts) bool { return d.appliesIf == nil || d.appliesIf(f) }
 
 func always(*Facts) bool { return true }
 

@@ -21,13 +21,17 @@ const (
 
 // Finding is one thing that a gate objects to or remarks on.
 type Finding struct {
-	Path    string `json:"path"`
-	Line    int    `json:"line"`
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	// EndLine is set for a finding about several lines.
+	EndLine int    `json:"endLine,omitempty"`
 	Message string `json:"message"`
 	Diff    string `json:"diff,omitempty"`
 	// Key names the finding in a waiver. It is empty for a remark.
 	Key    string `json:"key,omitempty"`
 	Waived bool   `json:"waived,omitempty"`
+	// Rule names the kind of shortcut.
+	Rule string `json:"rule,omitempty"`
 
 	// Kind says what the change did to Test, and Explanation why that is its kind. Only the tests gate sets these.
 	Kind        evidence.ChangeKind `json:"kind,omitempty"`
@@ -42,6 +46,9 @@ type Finding struct {
 
 // Place is the finding's file, with its line if it has one.
 func (f Finding) Place() string {
+	if f.EndLine > f.Line {
+		return fmt.Sprintf("%s:%d-%d", f.Path, f.Line, f.EndLine)
+	}
 	if f.Line > 0 {
 		return fmt.Sprintf("%s:%d", f.Path, f.Line)
 	}

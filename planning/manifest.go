@@ -21,15 +21,18 @@ type manifest struct {
 		Name string `json:"name"`
 		Mode string `json:"mode"`
 	} `json:"project"`
-	Guard    string               `json:"guard"`
-	Checks   map[string]checkKeys `json:"checks"`
-	Commands map[string]string    `json:"commands"`
-	Tests    Tests                `json:"tests"`
-	Gates    map[string]string    `json:"gates"`
-	Consent  Consent              `json:"consent"`
-	Workflow autonomyKeys         `json:"workflow"`
-	Licenses Licenses             `json:"licenses"`
-	Trace    struct {
+	Guard     string               `json:"guard"`
+	Checks    map[string]checkKeys `json:"checks"`
+	Commands  map[string]string    `json:"commands"`
+	Tests     Tests                `json:"tests"`
+	Coverage  Coverage             `json:"coverage"`
+	Mutation  Mutation             `json:"mutation"`
+	Shortcuts map[string]string    `json:"shortcuts"`
+	Gates     map[string]string    `json:"gates"`
+	Consent   Consent              `json:"consent"`
+	Workflow  autonomyKeys         `json:"workflow"`
+	Licenses  Licenses             `json:"licenses"`
+	Trace     struct {
 		IDPattern string `json:"id_pattern"`
 	} `json:"trace"`
 
@@ -85,6 +88,25 @@ func (m manifest) apply(p *Policy) error {
 	p.Consent.Minimum = cmp.Or(m.Consent.Minimum, "asserted")
 	p.Licenses.Allow = asSet(m.Licenses.Allow)
 	p.IDPattern = m.Trace.IDPattern
+	return m.applyProofs(p)
+}
+
+// applyProofs leaves each default out of the policy, and so out of its hash.
+func (m manifest) applyProofs(p *Policy) error {
+	const everyLine = 100
+	if m.Coverage.Threshold != everyLine {
+		p.Coverage = m.Coverage
+	}
+	p.Shortcuts = maps.Clone(m.Shortcuts)
+	maps.DeleteFunc(p.Shortcuts, func(_, state string) bool { return state != "off" })
+	p.Mutation.Enabled = m.Mutation.Enabled
+	budget, err := time.ParseDuration(cmp.Or(m.Mutation.Budget, defaultMutationBudget.String()))
+	if err != nil || budget <= 0 {
+		return m.file.Invalid([]string{"mutation", "budget"}, "must be a duration above zero, such as 5m")
+	}
+	if budget != defaultMutationBudget {
+		p.Mutation.Budget = budget.String()
+	}
 	return nil
 }
 
@@ -129,6 +151,7 @@ func (m manifest) check(name string) (Check, error) {
 	check.Select = strings.TrimSpace(written.Select)
 	check.Setup = strings.TrimSpace(written.Setup)
 	check.Report = written.Report
+	check.Coverage = written.Coverage
 	if written.Tests != nil {
 		check.Tests = *written.Tests
 	}
@@ -142,6 +165,9 @@ func (m manifest) check(name string) (Check, error) {
 	check.Timeout = limit.String()
 	if check.Report.Path != "" && !glob.Valid(check.Report.Path) {
 		return Check{}, m.file.Invalid([]string{"checks", name, "report", "path"}, "is not a valid pattern inside the project")
+	}
+	if check.Coverage != "" && !glob.Valid(check.Coverage) {
+		return Check{}, m.file.Invalid([]string{"checks", name, "coverage"}, "is not a valid pattern inside the project")
 	}
 	if err := m.checkPatterns(check.Paths, "checks", name, "paths"); err != nil {
 		return Check{}, err

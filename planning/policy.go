@@ -1,6 +1,7 @@
 package planning
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -12,7 +13,10 @@ type Policy struct {
 	Strict    bool              `json:"strict"`
 	Checks    map[string]Check  `json:"checks,omitempty"`
 	Tests     Tests             `json:"tests"`
-	Gates     map[string]string `json:"gates,omitempty"` // the levels that the project has set
+	Coverage  Coverage          `json:"coverage,omitzero"`
+	Mutation  Mutation          `json:"mutation,omitzero"`
+	Shortcuts map[string]string `json:"shortcuts,omitempty"` // "off" for each rule that is
+	Gates     map[string]string `json:"gates,omitempty"`     // the levels that the project has set
 	Consent   Consent           `json:"consent"`
 	Workflow  Autonomy          `json:"workflow"`
 	Documents []string          `json:"documents,omitempty"` // folders beyond the usual ones
@@ -25,13 +29,15 @@ type Policy struct {
 
 // Check is a command whose success the project takes as proof.
 type Check struct {
-	Run     string   `json:"run"`
-	Select  string   `json:"select,omitempty"`
-	Setup   string   `json:"setup,omitempty"`
-	Report  Report   `json:"report,omitzero"`
-	Paths   []string `json:"paths"`
-	Timeout string   `json:"timeout"`
-	Tests   bool     `json:"tests"`
+	Run    string `json:"run"`
+	Select string `json:"select,omitempty"`
+	Setup  string `json:"setup,omitempty"`
+	Report Report `json:"report,omitzero"`
+	// Coverage is a glob for the LCOV, Cobertura or JaCoCo files that the command writes.
+	Coverage string   `json:"coverage,omitempty"`
+	Paths    []string `json:"paths"`
+	Timeout  string   `json:"timeout"`
+	Tests    bool     `json:"tests"`
 }
 
 // Report says where a check lists its tests: on stdout, unless Path is a glob.
@@ -47,6 +53,27 @@ type Tests struct {
 	KnownFailing []string `json:"known_failing,omitempty"`
 	// Expectations is "warn" if a changed expectation is only a risk, and otherwise empty.
 	Expectations string `json:"expectations,omitempty"`
+}
+
+// Coverage says how much of a change the tests must run.
+type Coverage struct {
+	// Threshold is a percentage of the changed, executable lines. Zero stands for all of them.
+	Threshold int `json:"threshold,omitempty"`
+}
+
+// Mutation says whether every check tries mutants, and for how long.
+type Mutation struct {
+	Enabled bool `json:"enabled,omitempty"`
+	// Budget is a duration. It is empty for the default.
+	Budget string `json:"budget,omitempty"`
+}
+
+const defaultMutationBudget = 3 * time.Minute
+
+// Limit is how long the mutants of a change may take together.
+func (m Mutation) Limit() time.Duration {
+	limit, _ := time.ParseDuration(m.Budget) // checked when the settings were read
+	return cmp.Or(limit, defaultMutationBudget)
 }
 
 // Consent sets how well the user's word must be attested.

@@ -1,14 +1,17 @@
 package policy
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/planning"
 )
 
 // Difference is one field that differs between two snapshots. Before and After
@@ -131,6 +134,10 @@ func loosens(keys []string, before, after string) bool {
 	switch {
 	case isEntry(keys) || section == "gates":
 		return after == ""
+	case section == "coverage" || section == "mutation":
+		return provesLess(field, before, after)
+	case section == "checks" && field == "coverage":
+		return before != "" // a report where there was none only adds to what is known
 	case slices.Contains([]string{"strict", "offline_lock", "require_explicit_user_intent", "tests"}, field):
 		return after == "false"
 	case after == "true" || after == "false":
@@ -149,6 +156,21 @@ func loosens(keys []string, before, after string) bool {
 		return false
 	}
 	return after != "" || section == "checks"
+}
+
+// provesLess compares a setting of the coverage or the mutation gate. Each is absent at its default.
+func provesLess(field, before, after string) bool {
+	switch field {
+	case "threshold":
+		const everyLine = "100"
+		from, _ := strconv.Atoi(cmp.Or(before, everyLine)) // the schema allows only whole numbers
+		to, _ := strconv.Atoi(cmp.Or(after, everyLine))
+		return to < from
+	case "budget":
+		limit := func(value string) time.Duration { return planning.Mutation{Budget: strings.Trim(value, `"`)}.Limit() }
+		return limit(after) < limit(before)
+	}
+	return after == ""
 }
 
 // scales lists the settings' ordered choices as JSON, each from strict to loose.

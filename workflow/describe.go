@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/zl/zl/internal/proof"
 	"github.com/zl/zl/internal/text"
 )
 
@@ -31,6 +32,11 @@ func Describe(event Event) string {
 		return summarise(e.Run)
 	case *Replayed:
 		return e.Summary()
+	case *Measured:
+		run, all := proof.Coverage{Files: e.Files}.Counts()
+		return fmt.Sprintf("%s runs %d of %s", e.Check, run, text.Count(all, "changed line"))
+	case *Mutated:
+		return fmt.Sprintf("the tests notice %s, and miss %d", text.Count(e.Killed, "mutant"), len(e.Survivors))
 	case *Recorded:
 		return strings.TrimSpace(e.Summary + " " + e.Command + " " + e.outcome())
 	case *Traced:

@@ -18,7 +18,7 @@ func EventTypes() map[string]Event {
 	events := []Event{
 		&Started{}, &Seen{}, &Blocked{}, &Resumed{}, &Abandoned{}, &Completed{},
 		&Amended{}, &Decided{}, &Accepted{}, &Waived{}, &Allowed{},
-		&Marked{}, &Ran{}, &Replayed{}, &Recorded{}, &Traced{}, &Mapped{}, &TaskDone{},
+		&Marked{}, &Ran{}, &Replayed{}, &Measured{}, &Mutated{}, &Recorded{}, &Traced{}, &Mapped{}, &TaskDone{},
 	}
 	types := make(map[string]Event, len(events))
 	for _, event := range events {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/zl/zl/evidence"
+	"github.com/zl/zl/internal/proof"
 	"github.com/zl/zl/trace"
 )
 
@@ -45,6 +46,18 @@ type Replayed struct{ evidence.Replay }
 
 func (*Replayed) eventType() string { return "replayed" }
 func (e *Replayed) apply(s *State)  { s.Replays = append(s.Replays, e.Replay) }
+
+// Measured records which of the changed lines a check's tests ran.
+type Measured struct{ proof.Measure }
+
+func (*Measured) eventType() string { return "measured" }
+func (e *Measured) apply(s *State)  { s.Measures = append(s.Measures, e.Measure) }
+
+// Mutated records which mutants of the changed lines the tests noticed.
+type Mutated struct{ proof.Mutation }
+
+func (*Mutated) eventType() string { return "mutated" }
+func (e *Mutated) apply(s *State)  { s.Mutations = append(s.Mutations, e.Mutation) }
 
 // Recorded is an entry in the workflow's evidence. Its Command and Result are
 // only a claim unless Runs names the runs that bear them out.

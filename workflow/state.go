@@ -6,6 +6,7 @@ import (
 
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/proof"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/policy"
 	"github.com/zl/zl/trace"
@@ -43,6 +44,8 @@ type State struct {
 	Permissions    []Allowed
 	Runs           []evidence.Run
 	Replays        []evidence.Replay
+	Measures       []proof.Measure
+	Mutations      []proof.Mutation
 	Records        []Recorded
 	Traces         map[string]Traced
 	Impact         *Mapped

@@ -10,6 +10,7 @@ import (
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/judge"
 	"github.com/zl/zl/internal/project"
+	"github.com/zl/zl/internal/proof"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"
 )
@@ -42,6 +43,8 @@ type runCache struct {
 	Version   int                 `json:"version"`
 	Runs      []evidence.Run      `json:"runs"`
 	Replays   []evidence.Replay   `json:"replays"`
+	Measures  []proof.Measure     `json:"measures,omitempty"`
+	Mutations []proof.Mutation    `json:"mutations,omitempty"`
 	Leftovers []git.File          `json:"leftovers"`
 	Places    map[string]runPlace `json:"places,omitempty"`
 }
@@ -83,6 +86,8 @@ func loadRunCache(home *planning.Store, into *workflow.State, worktree git.Workt
 	}
 	into.Runs = cache.Runs
 	into.Replays = cache.Replays
+	into.Measures = cache.Measures
+	into.Mutations = cache.Mutations
 	into.Leftovers = change.StillUntracked(cache.Leftovers, worktree)
 	return cache.Places
 }
@@ -91,8 +96,10 @@ func (b *bareJournal) save() error {
 	state := b.state()
 	cache := runCache{
 		Version:   project.LocalVersion,
-		Runs:      state.Runs[max(len(state.Runs)-keptRuns, 0):],
-		Replays:   state.Replays[max(len(state.Replays)-keptRuns, 0):],
+		Runs:      latest(state.Runs),
+		Replays:   latest(state.Replays),
+		Measures:  latest(state.Measures),
+		Mutations: latest(state.Mutations),
 		Leftovers: state.Leftovers,
 		Places:    map[string]runPlace{},
 	}
@@ -101,6 +108,8 @@ func (b *bareJournal) save() error {
 	}
 	return b.cache.WriteJSON(runCacheFile, cache)
 }
+
+func latest[T any](records []T) []T { return records[max(len(records)-keptRuns, 0):] }
 
 func (b *bareJournal) notePlace(event workflow.Event) {
 	ran, ok := event.(*workflow.Ran)

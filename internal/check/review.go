@@ -105,7 +105,7 @@ func rerunWorkflow(ctx context.Context, p *project.Project, recorded *judge.Gath
 		return nil, err
 	}
 
-	options.Rerun = &judge.Rerun{Checks: fresh.Facts.Checks, Replayed: replayable}
+	options.Rerun = &judge.Rerun{Checks: fresh.Facts.Checks, Replayed: replayable, State: &bare.State}
 	j, err := judge.Workflow(ctx, p, recorded.Workflow, recorded.View.Worktree, options)
 	if err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ import (
 // run executes a check and records it, even if it was interrupted.
 func (s *session) run(ctx context.Context, name string) error {
 	declared := s.latest.Facts.Policy.Checks[name]
-	executed, err := s.runner.Run(ctx, name, declared)
+	executed, coverage, err := s.runner.RunMeasured(ctx, name, declared, s.coverageRequest(ctx, name))
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,10 @@ func (s *session) run(ctx context.Context, name string) error {
 	if err := s.add(recording, &workflow.Ran{Run: run}); err != nil {
 		return err
 	}
-	return ctx.Err()
+	if ctx.Err() != nil || run.Problem != "" {
+		return ctx.Err()
+	}
+	return s.recordMeasure(ctx, name, coverage)
 }
 
 // tieToContent compares the tree before and after a run, to say which content the run speaks of and what it left behind.

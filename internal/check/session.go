@@ -11,6 +11,7 @@ import (
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/judge"
 	"github.com/zl/zl/internal/project"
+	"github.com/zl/zl/internal/proof/newcode"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"
 )
@@ -33,6 +34,9 @@ type session struct {
 	worktree git.Worktree
 	latest   *judge.Judgement
 	outcomes []Outcome
+	// code is the new code of the change with this digest.
+	code       newcode.Change
+	codeDigest string
 }
 
 // openSession waits for any other check of this project. home holds the lock, the logs and the caches.
@@ -107,19 +111,14 @@ func (s *session) known(name string) gates.Check {
 	return gates.Check{Name: name}
 }
 
-// runWhatIsDue runs the checks that are due, and then their replays.
+// runWhatIsDue runs the checks that are due, then their replays, and then the mutants.
 func (s *session) runWhatIsDue(ctx context.Context) error {
 	if err := judge.KnownChecks(s.latest.Facts.Policy.Policy, s.options.Only); err != nil {
 		return err
 	}
 	names := s.dueChecks()
 	for _, name := range names {
-		run, ran := s.known(name).Latest()
-		if ran && run.OK() && !s.mustRunAgain(name) {
-			s.outcomes = append(s.outcomes, Outcome{Run: run, Cached: true})
-			continue
-		}
-		if err := s.run(ctx, name); err != nil {
+		if err := s.runUnlessPassed(ctx, name); err != nil {
 			return err
 		}
 	}
@@ -131,7 +130,26 @@ func (s *session) runWhatIsDue(ctx context.Context) error {
 			}
 		}
 	}
-	return s.replayAll(ctx, names)
+	if err := s.replayAll(ctx, names); err != nil {
+		return err
+	}
+	return s.mutate(ctx)
+}
+
+func (s *session) runUnlessPassed(ctx context.Context, name string) error {
+	run, ran := s.known(name).Latest()
+	if !ran || !run.OK() || s.mustRunAgain(name) {
+		return s.run(ctx, name)
+	}
+	needsMeasuring, err := s.needsMeasuring(ctx, name)
+	if err != nil {
+		return err
+	}
+	if needsMeasuring {
+		return s.run(ctx, name)
+	}
+	s.outcomes = append(s.outcomes, Outcome{Run: run, Cached: true})
+	return nil
 }
 
 func (s *session) dueChecks() []string {

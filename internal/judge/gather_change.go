@@ -67,6 +67,7 @@ func (g *gatherer) gatherChange(ctx context.Context, worktree git.Worktree) erro
 	if g.options.Rerun != nil {
 		g.useRerun(g.options.Rerun)
 	}
+	g.gatherProofs(ctx)
 	if w.Ended() {
 		return nil
 	}

@@ -31,10 +31,7 @@ func (g *gatherer) gatherCheck(ctx context.Context, name string, work []git.Chan
 	w := g.state
 	settings := g.Facts.Policy.Policy
 	declared := settings.Checks[name]
-	content := g.View.ContentOf(declared)
-	if w.Completion != nil {
-		content = w.Completion.Contents[name] // Superseded says whether it is still there
-	}
+	content := g.contentOf(name)
 	subject := evidence.NewSubjectByUse(g.project.Store.Root(), settings, name, content, work, g.View.TestUse()).
 		WithContents(ctx, g.project.Repo, settings, content, work)
 	g.Subjects[name] = subject
@@ -68,6 +65,14 @@ func (g *gatherer) gatherCheck(ctx context.Context, name string, work []git.Chan
 	// Code can keep tests from running, and a draft can be dropped, with no test file changed.
 	c.TouchesTests = c.TouchesTests || len(c.Replays[evidence.OldTests].Changes) > 0
 	return c
+}
+
+// contentOf is the fingerprint of what a check is judged on.
+func (g *gatherer) contentOf(check string) string {
+	if g.state.Completion != nil {
+		return g.state.Completion.Contents[check] // Superseded says whether it is still there
+	}
+	return g.View.ContentOf(g.Facts.Policy.Checks[check])
 }
 
 func (g *gatherer) isDue(declared planning.Check, work []git.Change) bool {

@@ -29,6 +29,8 @@ type Options struct {
 	RequireSigned bool
 	// OnlyChecks leaves the other checks to other jobs.
 	OnlyChecks []string
+	// Mutate asks for mutants, whatever the settings say.
+	Mutate bool
 	// Rerun, if set, takes the place of the recorded runs.
 	Rerun *Rerun
 
@@ -43,6 +45,8 @@ type Rerun struct {
 	Checks []gates.Check
 	// Replayed says that the change could be laid out again, so the replays are fresh too.
 	Replayed bool
+	// State holds what was measured.
+	State *workflow.State
 }
 
 // Gathered is the facts, with what they were worked out from.
@@ -53,6 +57,7 @@ type Gathered struct {
 	View     *change.View
 	// Subjects holds the change as each check sees it.
 	Subjects map[string]evidence.Subject
+	Proofs   Proofs
 	Board    tasks.Board
 	// Declared holds the waivers that commit trailers give, which are not on any record.
 	Declared []workflow.Waived

@@ -90,6 +90,8 @@ func wholeChange(workflows []*Judgement, rerun bool) *Bare {
 		if !rerun {
 			whole.State.Runs = append(whole.State.Runs, w.Runs...)
 			whole.State.Replays = append(whole.State.Replays, w.Replays...)
+			whole.State.Measures = append(whole.State.Measures, w.Measures...)
+			whole.State.Mutations = append(whole.State.Mutations, w.Mutations...)
 			whole.State.Leftovers = append(whole.State.Leftovers, w.Leftovers...)
 			whole.State.Writebacks = w.Writebacks
 		}
@@ -162,7 +164,7 @@ func (b *Branch) Judge(ctx context.Context, p *project.Project, wholeChange *Gat
 		return nil, err
 	}
 	r.Whole = &facts
-	gathered := &Gathered{Facts: r.Whole, View: wholeChange.View, Subjects: wholeChange.Subjects}
+	gathered := &Gathered{Facts: r.Whole, View: wholeChange.View, Subjects: wholeChange.Subjects, Proofs: wholeChange.Proofs}
 	return &Judgement{Gathered: gathered, Verdict: gates.Review(r)}, nil
 }
 

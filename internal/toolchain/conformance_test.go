@@ -3,6 +3,7 @@ package toolchain
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -38,7 +39,7 @@ type sample struct {
 	Harness   []string `yaml:"harness"`
 	// Selections are required of a Selector, and Coverage of a Coverer.
 	Selections []struct{ Files, Names, Runs []string } `yaml:"selections"`
-	Coverage   Coverage                                `yaml:"coverage"`
+	Coverage   map[string]map[int]bool                 `yaml:"coverage"`
 	// Unloadable names a source file without whose code the tests cannot be built or imported.
 	Unloadable string `yaml:"unloadable"`
 
@@ -72,7 +73,7 @@ func TestConformance(t *testing.T) {
 			if selector, ok := toolchain.(Selector); ok {
 				s.checkSelections(t, selector)
 			}
-			if _, ok := toolchain.(Coverer); ok {
+			if _, ok := toolchain.(Coverer); ok || len(s.Coverage) > 0 {
 				s.checkCoverage(t)
 			}
 			s.checkUnloadable(t)
@@ -175,7 +176,10 @@ func (s sample) checkSelections(t *testing.T, selector Selector) {
 
 func (s sample) checkCoverage(t *testing.T) {
 	request := testRequest(t, s.project, s.Command)
-	request.Coverage = true
+	request.Coverage.Lines = map[string][]int{}
+	for file, lines := range s.Coverage {
+		request.Coverage.Lines[file] = slices.Sorted(maps.Keys(lines))
+	}
 	run := runPlan(t, All(), request)
 	if got := run.outcomes(); fmt.Sprint(got) != fmt.Sprint(s.Results) {
 		t.Errorf("coverage changed the results to %v", got)
@@ -185,8 +189,11 @@ func (s sample) checkCoverage(t *testing.T) {
 		t.Fatalf("the sample lists coverage of %d files; error: %v", len(s.Coverage), err)
 	}
 	for file, lines := range s.Coverage {
+		if coverage[file] == nil {
+			t.Fatalf("%s was not measured", file)
+		}
 		for line, want := range lines {
-			if ran, measured := coverage[file][line]; !measured || ran != want {
+			if ran, measured := coverage[file].Lines[line]; !measured || ran != want {
 				t.Errorf("%s:%d: measured = %v, ran = %v", file, line, measured, ran)
 			}
 		}

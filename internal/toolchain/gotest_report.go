@@ -25,7 +25,7 @@ const goReportsVariable = "ZL_GO_REPORTS"
 
 // Prepare reads a go test that the command names from its output, and a hidden one through a shim.
 func (g goTest) Prepare(plan *Plan) error {
-	plan.Env = plan.Env.With(goReportsVariable, "")
+	plan.Env = plan.Env.With(goReportsVariable, "").With(goCoverVariable, "")
 	if !plan.Wants(report.GoJSON()) {
 		return nil
 	}

@@ -16,8 +16,10 @@ case "$1 $2 $3" in
 *) exec go "$@" ;;
 esac
 
-json= verbose= failfast= count=-count=1
+json= verbose= failfast= count=-count=1 own_profile= previous=
 for word in $GOFLAGS "$@"; do
+	case $previous in -coverprofile | --coverprofile) own_profile=$word ;; esac
+	previous=$word
 	flag=${word#-}
 	flag=${flag#-}
 	flag=${flag#test.}
@@ -26,6 +28,7 @@ for word in $GOFLAGS "$@"; do
 	-*)
 		case $flag in
 		c | n | h | help | list | list=* | bench | bench=* | fuzz | fuzz=* | json=false) exec go "$@" ;;
+		coverprofile=*) own_profile=${flag#*=} ;;
 		count | count=*) count= ;;
 		json | json=true) json=1 ;;
 		v | v=true) verbose=1 ;;
@@ -64,6 +67,9 @@ for word do
 		# A script may have replaced the GOFLAGS that turn off the result cache.
 		set -- "$@" $count
 		[ -n "$json" ] || set -- "$@" -json
+		if [ -n "$ZL_GO_COVER" ] && [ -z "$own_profile" ]; then
+			set -- "$@" "-coverpkg=$ZL_GO_COVER" "-coverprofile=$events.cover"
+		fi
 	fi
 	previous=$word
 done
@@ -80,5 +86,8 @@ show() {
 	ZL_IN_RUNNER=1 go "$@"
 	echo $? >"$events.status"
 } | tee -a "$events" | show
+if [ -n "$ZL_GO_COVER" ] && [ -f "$own_profile" ]; then
+	cp "$own_profile" "$events.cover"
+fi
 read -r status <"$events.status"
 exit "${status:-1}"

@@ -119,3 +119,13 @@ func branchesAndUsesParameter(function *ast.FuncDecl) bool {
 	})
 	return branches && uses
 }
+
+// importPathInOuterModule returns the import path of a project that is a folder of a module, or "".
+func importPathInOuterModule(root string) string {
+	for dir := root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if found := goModuleLine().FindStringSubmatch(readText(dir, "go.mod")); found != nil {
+			return found[1] + filepath.ToSlash(strings.TrimPrefix(root, dir))
+		}
+	}
+	return ""
+}

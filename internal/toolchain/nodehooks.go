@@ -97,12 +97,11 @@ func mayHideNodeRunner(step Step) bool {
 }
 
 func installNodeHooks(plan *Plan, scratch string, selection nodeSelection) error {
-	preload := filepath.ToSlash(filepath.Join(scratch, "preload.cjs"))
 	settings := hookSettings{
 		nodeSelection: selection,
 		NamePattern:   selection.namePattern(),
 		Root:          plan.Project.Dir,
-		Option:        `--require "` + strings.ReplaceAll(preload, `"`, `\"`) + `"`,
+		Option:        nodeRequireOption(filepath.Join(scratch, "preload.cjs")),
 		Shims:         filepath.Join(scratch, "bin"),
 	}
 	plan.Env = plan.Env.With("NODE_OPTIONS", strings.TrimSpace(plan.Env.Get("NODE_OPTIONS")+" "+settings.Option))
@@ -110,6 +109,10 @@ func installNodeHooks(plan *Plan, scratch string, selection nodeSelection) error
 		plan.Env = plan.Env.Prepend("PATH", settings.Shims)
 	}
 	return writeNodeHooks(scratch, settings)
+}
+
+func nodeRequireOption(file string) string {
+	return `--require "` + strings.ReplaceAll(filepath.ToSlash(file), `"`, `\"`) + `"`
 }
 
 func writeNodeHooks(dir string, settings hookSettings) error {

@@ -24,8 +24,7 @@ type Request struct {
 	// TempDir is an empty folder that is removed after the run. CacheDir outlasts it.
 	TempDir  string
 	CacheDir string
-	// Coverage asks for line coverage.
-	Coverage bool
+	Coverage CoverageRequest
 }
 
 // Plan is a request as the toolchains have changed it.
@@ -68,6 +67,9 @@ func prepareWith(toolchains []Toolchain, request Request) (*Plan, error) {
 	if err := plan.addDeclaredSource(); err != nil {
 		return nil, err
 	}
+	if len(plan.Coverage.Lines) > 0 && plan.Check.Coverage != "" {
+		plan.coverage = append(plan.coverage, plan.declaredCoverage())
+	}
 	if err := plan.skipHiddenLinters(); err != nil {
 		return nil, fmt.Errorf("leaving the linters out of the run: %w", err)
 	}
@@ -84,7 +86,8 @@ func (p *Plan) involve(toolchain Toolchain) error {
 		}
 	}
 	coverer, ok := toolchain.(Coverer)
-	if !ok || !p.Coverage {
+	// A check that names its own coverage report, or asks to be left as it is, gets no addition.
+	if !ok || len(p.Coverage.Lines) == 0 || p.Check.Coverage != "" || p.Check.Report.Format == noReport {
 		return nil
 	}
 	reader, err := coverer.Cover(p)

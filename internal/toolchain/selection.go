@@ -47,6 +47,9 @@ func Select(project Project, check planning.Check) Selection {
 
 func (s Selection) takesFiles() bool { return strings.Contains(s.Template, filesPlaceholder) }
 
+// TakesPackages reports whether the targets are folders.
+func (s Selection) TakesPackages() bool { return strings.Contains(s.Template, packagesPlaceholder) }
+
 // Holding returns the targets that hold the given test files, or nil if any test might depend on one of them.
 func (s Selection) Holding(files []string) []string {
 	if s.Template == "" {

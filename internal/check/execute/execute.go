@@ -39,6 +39,8 @@ type Command struct {
 	Line  string
 	Dir   string
 	Env   toolchain.Env
+	// Coverage asks which of some lines ran.
+	Coverage toolchain.CoverageRequest
 }
 
 // Run executes a command. A command that fails is a result, and no error.
@@ -55,6 +57,7 @@ func (e Executor) Run(ctx context.Context, command Command) (Result, error) {
 		Env:      command.Env.With(RunningIn, e.Project.Dir),
 		TempDir:  tempDir,
 		CacheDir: e.CacheDir,
+		Coverage: command.Coverage,
 	})
 	if err != nil {
 		return Result{}, err
@@ -89,7 +92,9 @@ func (e Executor) Run(ctx context.Context, command Command) (Result, error) {
 		unexplained = secret.Mask(results.Unexplained(exit.Code))
 		markUnfinished(tests, exit)
 	}
+	coverage, coverageErr := plan.ReadCoverage()
 	return Result{
+		Coverage:     Coverage{Files: coverage, Err: coverageErr, Instrumented: plan.IsInstrumented()},
 		ID:           id,
 		ExitCode:     exit.Code,
 		DurationMS:   exit.Duration.Milliseconds(),

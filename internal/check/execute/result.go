@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/zl/zl/internal/toolchain"
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
@@ -38,6 +39,16 @@ type Result struct {
 	// NewDependencies names the changed dependency lists whose old dependencies a replay of the old code could not have.
 	// Such a result says nothing certain of the base.
 	NewDependencies []string `json:"newDependencies,omitempty"`
+	Coverage        Coverage `json:"-"`
+}
+
+// Coverage is what a run showed of the lines that were asked about.
+type Coverage struct {
+	Files toolchain.Coverage
+	// Err says why nothing could be read.
+	Err error
+	// Instrumented says that zl changed how the tests ran, to measure them.
+	Instrumented bool
 }
 
 // Tests lists the tests that keep accepts.

@@ -3,6 +3,7 @@
 const childProcess = require("node:child_process");
 const { syncBuiltinESMExports } = require("node:module");
 const path = require("node:path");
+const coverage = require("./coverage.cjs");
 const run = require("./run.cjs");
 
 const declaresTests = /\b(?:describe|context|suite|it|specify|test)(?:\.\w+)?\s*\(/;
@@ -128,6 +129,8 @@ class Listener {
   }
 
   hear(event, runnable, error) {
+    // All files run in one process, so it takes a count between two of them to know which reached a line.
+    if (coverage.byTest && event === "suite" && runnable.parent?.root) coverage.flush();
     if (this.ended) {
       if (event === "fail") this.report.incomplete(`Mocha met an error after its last test: ${run.failure(error).message}`);
       return;

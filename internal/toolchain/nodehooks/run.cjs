@@ -111,6 +111,7 @@ class Report {
 
   constructor(name) {
     this.name = name;
+    this.isMeasured = require("./coverage.cjs").isOn;
   }
 
   // The file is not kept open, since a worker thread would leak it, and a test may close any descriptor.
@@ -160,8 +161,9 @@ class Report {
     this.write({ event: "incomplete", reason: withoutColours(reason) });
   }
 
+  // A runner clears isMeasured if its tests run where V8 cannot be asked what ran.
   end() {
-    this.write({ event: "end" });
+    this.write({ event: "end", measured: this.isMeasured });
   }
 
   // endEmpty ends a runner that has none of the selected files, which it would take for a mistake.

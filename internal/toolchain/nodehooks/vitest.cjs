@@ -99,6 +99,7 @@ function configure(vitest, report) {
     if (run.testsOnly) config.coverage.enabled = false;
     if (narrows) config.testNamePattern = new RegExp(run.namePattern);
     if (hasPlainWorkers(config)) config.setupFiles = [watcher, ...config.setupFiles];
+    else report.isMeasured = false;
   }
 }
 

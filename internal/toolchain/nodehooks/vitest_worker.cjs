@@ -1,5 +1,6 @@
 // Says which test a worker of Vitest is running. Its own messages wait for the event loop, which a hung test may never leave.
 "use strict";
+const coverage = require("./coverage.cjs");
 const run = require("./run.cjs");
 
 const outcomes = { pass: "passed", fail: "failed", skip: "skipped" };
@@ -10,6 +11,7 @@ module.exports = function watchWorker(reportName) {
   const report = run.Report.join(reportName);
   const running = new Map();
   let current = state.current;
+  let due;
   report.began({ file: state.filepath });
   Object.defineProperty(state, "current", {
     configurable: true,
@@ -17,6 +19,10 @@ module.exports = function watchWorker(reportName) {
     get: () => current,
     set(task) {
       current = task;
+      // The worker may be ended at any time after its last test.
+      if (task && coverage.isOn) due ??= testsOf(task.file ?? task).filter((test) => test.mode === "run");
+      while (outcomes[due?.at(-1)?.result?.state]) due.pop();
+      if (due?.length === 0) coverage.flush();
       for (const [test, place] of running) {
         const outcome = outcomes[test.result?.state];
         if (!outcome) continue;
@@ -34,4 +40,8 @@ module.exports = function watchWorker(reportName) {
 function titlesOf(task) {
   const isFile = !task || "filepath" in task || (task.tasks && !task.suite && !task.name);
   return isFile ? [] : [...titlesOf(task.suite), task.name];
+}
+
+function testsOf(task) {
+  return task.tasks ? task.tasks.flatMap(testsOf) : [task];
 }

@@ -11,6 +11,17 @@ def install():
 
     bytecode.prefer_installed()
     sys.meta_path.insert(0, ImportWatcher())
+    reports = os.environ.get("ZL_PYTHON_REPORTS")
+    if reports and os.path.exists(os.path.join(reports, "coverage.json")):
+        from . import probes
+
+        probes.install(reports)
+
+
+def enter_test_file(name):
+    probes = sys.modules.get(__name__ + ".probes")
+    if probes:
+        probes.enter(name)
 
 
 def attach_to_pytest(module):

@@ -3,7 +3,7 @@
 import os
 import re
 
-from . import journal, selection
+from . import enter_test_file, journal, selection
 
 NO_TESTS_COLLECTED = 5
 FINISHED_STATUSES = (0, 1, NO_TESTS_COLLECTED)
@@ -28,6 +28,7 @@ def register_plugins(config):
     plugins.register(MissingNames())
     if is_run_by_zl():
         plugins.register(WholeRun())
+        plugins.register(CurrentFile())
     selected = selection.requested()
     if selected:
         modern = int(__import__("pytest").__version__.split(".")[0]) >= 7
@@ -63,6 +64,13 @@ class WholeRun:
         for name in UNWANTED_OPTIONS:
             if getattr(config.option, name, None) is True:
                 setattr(config.option, name, False)
+
+
+class CurrentFile:
+    @hook(hookwrapper=True)
+    def pytest_runtest_protocol(self, item):
+        enter_test_file(journal.in_project(str(getattr(item, "path", None) or item.fspath)))
+        yield
 
 
 class MissingNames:

@@ -6,7 +6,7 @@ import sys
 import traceback
 import unittest
 
-from . import journal
+from . import enter_test_file, journal
 
 LOADER_PREFIX = "unittest.loader."
 
@@ -49,6 +49,7 @@ class Recorder:
     def start(self, test):
         self.results[test.id()] = journal.Result()
         self.log.write("start", **self.description(test))
+        enter_test_file(self.description(test).get("file", ""))
 
     def stop(self, test):
         self.due.discard(test.id())

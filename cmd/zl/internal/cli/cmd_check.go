@@ -18,6 +18,7 @@ type checkOptions struct {
 	intent  string
 	checks  list
 	force   bool
+	mutate  bool
 	quick   bool
 	watch   bool
 	strict  bool
@@ -38,6 +39,7 @@ func checkCommand() command {
 			stringFlag(&opts.intent, "intent", "without a workflow, `fix` also asks for a test that notices the bug"),
 			listFlag(&opts.checks, "check", "run only the check `NAME`"),
 			boolFlag(&opts.force, "force", "run everything again, whatever passed before"),
+			boolFlag(&opts.mutate, "mutate", "also try whether the tests notice small faults in the changed lines"),
 			boolFlag(&opts.quick, "quick", "run only the tests that the code map ties to the change; record and prove nothing"),
 			boolFlag(&opts.watch, "watch", "check again whenever a file changes, until interrupted"),
 			strictFlag(&opts.strict),
@@ -61,7 +63,7 @@ func runCheck(ctx context.Context, in *invocation, p *project.Project, opts chec
 	}
 	in.verbose = opts.verbose
 	checked, err := check.Run(ctx, p, check.Options{
-		Options:  judge.Options{ID: opts.id, Strict: opts.strict},
+		Options:  judge.Options{ID: opts.id, Strict: opts.strict, Mutate: opts.mutate},
 		Base:     opts.base,
 		Intent:   intent,
 		Only:     opts.checks.items(),

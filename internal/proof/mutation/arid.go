@@ -1,0 +1,66 @@
+package mutation
+
+import (
+	"github.com/zl/zl/internal/check/lexer"
+	"github.com/zl/zl/internal/proof/syntax"
+)
+
+// Arid code is what nobody would write a test for: logging, time limits, metrics, capacities and assertions.
+var (
+	aridCall = syntax.Pattern(`^(?i:_?(s?log(ger|ging|rus)?|console|debug|warn(ings)?|tracing|metrics?|statsd|zap|klog|glog)|` +
+		`(debug_)?assert\w*|e?println|dbg|info|trace|sleep|defer|make|with_capacity|reserve|grow)$|^_?log[A-Z_]`)
+	aridName = syntax.Pattern(`(?i)timeout|deadline|delay|sleep|backoff|jitter|interval|(^|_)ttl|(milli|micro|nano)second|` +
+		`^(Second|Minute|Duration|verbose|TYPE_CHECKING|__name__|Lock|Unlock|RLock|RUnlock|Close|Helper)$`)
+	aridFunction = syntax.Pattern(`^(?i:_?(log|debug|trace|warn))([A-Z_f]|$)|^(main|__del__|__repr__|finalize)$`)
+)
+
+// aridTokens marks the statements that are left alone, and the conditions that only lead to such a statement.
+func aridTokens(file *syntax.File) []bool {
+	arid := make([]bool, len(file.Tokens))
+	mark := func(span syntax.Span) {
+		for i := max(span.From, 0); i < span.To; i++ {
+			arid[i] = true
+		}
+	}
+	for i := range file.Tokens {
+		word := file.Word(i)
+		isUsed := file.Is(i+1, ".", "(", "!", "::") || word == "defer" || word == "assert"
+		switch {
+		case word == "" || arid[i]:
+		case isUsed && aridCall().MatchString(word) && (!file.IsMember(i) || file.Is(i+1, ".")):
+			mark(syntax.Span{From: file.LineAround(i).From, To: file.StatementAt(i).To})
+		case aridName().MatchString(word):
+			mark(file.LineAround(i))
+		}
+	}
+	for _, f := range file.Functions {
+		if aridFunction().MatchString(f.Name) {
+			mark(f.Body)
+		}
+	}
+	for i := range file.Tokens {
+		if !file.Is(i, "if", "elif") {
+			continue
+		}
+		if block := blockOf(file, i); block.Length() > 0 && allArid(file, block, arid) {
+			mark(syntax.Span{From: i, To: block.From})
+		}
+	}
+	return arid
+}
+
+func blockOf(file *syntax.File, keyword int) syntax.Span {
+	if file.Language == lexer.Python {
+		return file.IndentedBlock(keyword)
+	}
+	return file.Inside(file.BraceAfter(keyword))
+}
+
+func allArid(file *syntax.File, block syntax.Span, arid []bool) bool {
+	for i := block.From; i < block.To; i++ {
+		if !arid[i] && !file.Is(i, ";") {
+			return false
+		}
+	}
+	return true
+}
