@@ -100,6 +100,21 @@ func (g Gate) AwaitsAcceptance() bool {
 // AwaitsCheck reports whether the gate lacks only what the next zl check would find out.
 func (g Gate) AwaitsCheck() bool { return g.step.work == runCheck }
 
+// HasNothingToGoBy reports whether a gate that only advises could not judge, which is no risk of this very change.
+func (g Gate) HasNothingToGoBy() bool {
+	d, known := lookUp(g.ID)
+	return known && d.level == advises && d.waivable && g.State == Risk && len(g.Findings) == 0
+}
+
+// Advice is the work that would clear a gate which only advises. Nothing else tells an agent of it, since the gate does not block.
+func (g Gate) Advice() string {
+	d, known := lookUp(g.ID)
+	if !known || d.level != advises || g.Blocking || len(g.Open()) == 0 {
+		return ""
+	}
+	return g.step.work
+}
+
 func (g Gate) withStep(next step) Gate {
 	g.step = next
 	g.Next = next.forAgent()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -129,6 +130,9 @@ func runScenarios(t *testing.T, dir, source string) {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Vars = append(env.Vars, base...)
 			env.Vars = append(env.Vars, "HOME="+home, "SHARED="+shared, "SOURCE="+source)
+			env.Vars = append(env.Vars, "NPM_PACKAGES="+os.Getenv("ZL_NPM_PACKAGES"))
+			// rustup looks for its compilers in the real home.
+			env.Vars = append(env.Vars, "RUSTUP_HOME="+cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(os.Getenv("HOME"), ".rustup")))
 			return os.Mkdir(home, 0o755)
 		},
 		Condition: func(condition string) (bool, error) {
@@ -150,6 +154,8 @@ func available(ctx context.Context, condition, shared string) (bool, error) {
 		return strings.TrimSpace(string(out)) == "1", nil
 	case "pytest":
 		return exec.CommandContext(ctx, "python3", "-c", "import pytest").Run() == nil, nil
+	case "npm-packages":
+		return os.Getenv("ZL_NPM_PACKAGES") != "", nil
 	case "surefire":
 		return exists("/usr/share/maven-repo/org/apache/maven/plugins/maven-surefire-plugin"), nil
 	}

@@ -62,6 +62,9 @@ func Of(j *judge.Judgement, reader Reader) Verdict {
 	answer := answerOf(j)
 	v := Verdict{Answer: answer, Headline: answer.wording(reader) + ": " + summary(j), Listed: workflow.TestEdits{}}
 	v.addLines(j)
+	if reader == Agent {
+		v.addAdvice(j.Verdict)
+	}
 	v.Next = nextStep(j, v, reader)
 	return v
 }

@@ -178,7 +178,25 @@ func (v *Verdict) addRisks(verdict gates.Verdict) {
 		shown = maxRisks - 1
 	}
 	for _, risk := range risks[:shown] {
-		v.add("risk", describe(risk), "")
+		v.add("risk", describe(risk), mutantDiff(risk))
 	}
 	v.addMore(len(risks) - shown)
+}
+
+// addAdvice turns the risks that an agent can remove into work.
+func (v *Verdict) addAdvice(verdict gates.Verdict) {
+	for _, gate := range verdict {
+		if advice := gate.Advice(); advice != "" {
+			v.add("to do", Briefly(advice), "")
+		}
+	}
+}
+
+// mutantDiff keeps the diff of a risk if it is one line for another, which says more than any wording.
+func mutantDiff(risk gates.Finding) string {
+	removed, added, _ := strings.Cut(risk.Diff, "\n")
+	if risk.Kind != "" || !strings.HasPrefix(removed, "-") || strings.Contains(added, "\n") {
+		return ""
+	}
+	return risk.Diff
 }

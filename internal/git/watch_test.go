@@ -26,7 +26,7 @@ func TestWatchedScanEqualsAFreshOne(t *testing.T) {
 	shell(t, dir, `git init -q; mkdir -p a/b empty/in cache/kept own; printf 'cache\n*.log\n' > .gitignore
 		echo 1 > a/b/c; echo 1 > cache/kept/k; echo 1 > t.log; git add -A; git add -f cache/kept/k t.log`)
 	watched := open(t, dir)
-	watched.watch = &watch{}
+	watched.watch = &watch{repo: watched}
 	t.Cleanup(watched.watch.reset)
 	steps := []struct {
 		script string

@@ -80,7 +80,7 @@ func completedEvent(j *judge.Judgement) *workflow.Completed {
 		completed.Contents[name] = j.View.ContentOf(declared)
 	}
 	for _, gate := range j.Verdict {
-		if gate.State != gates.Pass {
+		if gate.State != gates.Pass && !gate.HasNothingToGoBy() {
 			completed.Risks = append(completed.Risks, gate.ID+" "+gate.Detail)
 		}
 		if !gate.Deferred {

@@ -142,12 +142,13 @@ func kindNames() []string {
 }
 
 type checkInput struct {
-	Force bool `json:"force,omitempty" jsonschema:"run everything again, whatever passed before"`
+	Force  bool `json:"force,omitempty" jsonschema:"run everything again, whatever passed before"`
+	Mutate bool `json:"mutate,omitempty" jsonschema:"also try whether the tests notice small faults in the changed lines"`
 }
 
 func runCheck(ctx context.Context, p *project.Project, in checkInput) (verdict, error) {
 	const failuresPerRun = 10
-	checked, err := check.Run(ctx, p, check.Options{Force: in.Force})
+	checked, err := check.Run(ctx, p, check.Options{Options: judge.Options{Mutate: in.Mutate}, Force: in.Force})
 	if err != nil {
 		return verdict{}, err
 	}

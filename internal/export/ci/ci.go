@@ -57,7 +57,7 @@ func (p problem) level() level {
 	switch {
 	case p.gate.State == gates.Pass || p.gate.ID == "consent":
 		return noteLevel
-	case p.Kind != "" && p.Key == "": // a risk, whatever else blocks its gate
+	case (p.Kind != "" || p.Rule != "") && p.Key == "": // a risk, whatever else blocks its gate
 		return warningLevel
 	case p.gate.Blocking && !p.Waived:
 		return errorLevel

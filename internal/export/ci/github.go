@@ -29,7 +29,11 @@ func (r Result) Annotations() []string {
 		for _, p := range problems[:min(len(problems), maxAnnotations)] {
 			file, line := r.place(p)
 			message := messageEscaper.Replace(strings.TrimSpace(p.Explained() + "\n" + p.Diff))
-			properties := fmt.Sprintf("file=%s,line=%d,title=zl %s", propertyEscaper.Replace(file), line, p.gate.ID)
+			lineRange := fmt.Sprintf("line=%d", line)
+			if p.EndLine > line {
+				lineRange += fmt.Sprintf(",endLine=%d", p.EndLine)
+			}
+			properties := fmt.Sprintf("file=%s,%s,title=zl %s", propertyEscaper.Replace(file), lineRange, p.gate.ID)
 			lines = append(lines, fmt.Sprintf("::%s %s::%s", annotationCommand(l), properties, message))
 		}
 	}

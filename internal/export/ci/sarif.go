@@ -136,17 +136,17 @@ func (r Result) sarifResults() []sarifResult {
 			// In SARIF, [text](target) is a link.
 			Message:      sarifText{Text: strings.ReplaceAll(p.Explained(), "](", "] (")},
 			Properties:   sarifProperties{Kind: p.Kind, Test: p.Test, Was: p.Was, Now: p.Now, Diff: p.Diff},
-			Locations:    []sarifLocation{sarifLocationAt(file, line)},
+			Locations:    []sarifLocation{sarifLocationAt(file, line, max(line, p.EndLine))},
 			Fingerprints: sarifFingerprints{LineHash: identity + ":" + strconv.Itoa(timesSeen[identity])},
 		})
 	}
 	return results
 }
 
-func sarifLocationAt(file string, line int) sarifLocation {
+func sarifLocationAt(file string, line, endLine int) sarifLocation {
 	uri := url.URL{Path: file}
 	return sarifLocation{Physical: sarifPhysicalLocation{
 		Artifact: sarifArtifact{URI: uri.String()},
-		Region:   sarifRegion{StartLine: line, StartColumn: 1, EndLine: line, EndColumn: 1},
+		Region:   sarifRegion{StartLine: line, StartColumn: 1, EndLine: endLine, EndColumn: 1},
 	}}
 }

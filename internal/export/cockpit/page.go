@@ -6,7 +6,6 @@ import (
 
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/base/fault"
-	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/briefing/memory"
 	"github.com/zl/zl/internal/check"
 	"github.com/zl/zl/internal/docs"
@@ -61,7 +60,7 @@ type entry struct {
 
 type changedFile struct {
 	gates.Changed
-	Diff string
+	Diff []diffLine
 }
 
 func gather(ctx context.Context, p *project.Project, base string) (*page, error) {
@@ -171,7 +170,7 @@ func changedFiles(ctx context.Context, p *project.Project, j *judge.Judgement, w
 		file := changedFile{Changed: changed}
 		if withDiffs && i < filesWithDiffs {
 			edits, _ := p.Repo.CompareRecorded(ctx, changed.Change, !j.Workflow.Ended()) // without a diff the file is still named
-			file.Diff = secret.Mask(edits.Unified())
+			file.Diff = markedDiff(edits, marksOf(j.Facts, changed.Path))
 		}
 		files = append(files, file)
 	}

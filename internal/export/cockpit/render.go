@@ -86,32 +86,3 @@ func toneOf(state gates.State) string {
 func nonBlockingIn(state gates.State, verdict gates.Verdict) gates.Verdict {
 	return slices.DeleteFunc(slices.Clone(verdict), func(gate gates.Gate) bool { return gate.State != state || gate.Blocking })
 }
-
-type diffLine struct {
-	Class string
-	Text  string
-}
-
-func diffLines(diff string) []diffLine {
-	all := strings.Split(strings.TrimSuffix(diff, "\n"), "\n")
-	var lines []diffLine
-	for _, line := range all[:min(len(all), linesPerDiff)] {
-		lines = append(lines, diffLine{Class: diffClass(line), Text: text.Clip(line, 400)})
-	}
-	if len(all) > linesPerDiff {
-		lines = append(lines, diffLine{Class: "dim", Text: text.Count(len(all)-linesPerDiff, "more line")})
-	}
-	return lines
-}
-
-func diffClass(line string) string {
-	switch {
-	case strings.HasPrefix(line, "@"), strings.HasPrefix(line, "--- "):
-		return "dim"
-	case strings.HasPrefix(line, "+"):
-		return "add"
-	case strings.HasPrefix(line, "-"):
-		return "del"
-	}
-	return ""
-}

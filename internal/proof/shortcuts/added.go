@@ -98,12 +98,14 @@ func (s *search) oldHits(changed []git.Change, suspected []rule, hits map[string
 // identity is what two hits must share to be the same one. The zero value matches nothing.
 type identity struct{ path, code, owner string }
 
-// likenesses go from the surest match to the loosest: in place, moved to another file, renamed, and edited.
+// likenesses go from the surest match to the loosest: in place, moved to another file, renamed,
+// edited, and both moved and edited.
 var likenesses = []func(hit) identity{
 	func(h hit) identity { return identity{path: h.path, code: h.code, owner: h.owner} },
 	func(h hit) identity { return identity{code: h.code, owner: h.owner} },
 	func(h hit) identity { return ifKnown(h.code, identity{path: h.path, code: h.code}) },
 	func(h hit) identity { return ifKnown(h.owner, identity{path: h.path, owner: h.owner}) },
+	func(h hit) identity { return identity{owner: h.owner} },
 }
 
 func ifKnown(part string, id identity) identity {

@@ -1,8 +1,10 @@
 package shortcuts
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/check/lexer"
 	"github.com/zl/zl/internal/proof/syntax"
 	"github.com/zl/zl/internal/text"
 )
@@ -28,6 +30,9 @@ func suppressions(s *source) []hit {
 		why := text.Clip(parts[1], 60) + " silences a check, and gives no reason"
 		h := s.hitAt(max(min(comment.Next, len(s.Tokens))-1, 0), parts[1], why)
 		h.line = comment.Line
+		if isNarrow(parts[1]) {
+			h.confirm = unlessHabit(s.Path, why)
+		}
 		hits = append(hits, h)
 	}
 	return append(hits, hitsOnTokens(suppressesByAttribute)(s)...)
@@ -40,9 +45,25 @@ func (s *source) hidesErrors(directive, rest string, comment syntax.Comment) boo
 		return false
 	}
 	// Tests misuse types on purpose, and then say which error they expect.
-	isNarrow := strings.ContainsAny(directive, "[,") || directive == "@ts-expect-error" || strings.Contains(directive, "line ") ||
-		strings.HasPrefix(directive, "noqa:") || strings.HasPrefix(directive, "pragma")
-	return s.InProduct(max(comment.Next-1, 0)) || s.Role == syntax.TestCode && !isNarrow
+	return s.InProduct(max(comment.Next-1, 0)) || s.Role == syntax.TestCode && !isNarrow(directive)
+}
+
+// isNarrow reports whether a directive silences only what it names.
+func isNarrow(directive string) bool {
+	namesError := strings.Contains(directive, "[") || strings.Contains(directive, "line ") || strings.Contains(directive, "nolint:")
+	return namesError || directive == "@ts-expect-error" || strings.HasPrefix(directive, "noqa:") || strings.HasPrefix(directive, "pragma")
+}
+
+// unlessHabit lets a narrow directive pass in a file that had directives before, since that is how its project works.
+func unlessHabit(name, why string) func(*search) string {
+	return func(s *search) string {
+		before, _ := s.before(s.changes[name]) // a file that could not be read has no hits
+		isDirective := func(comment syntax.Comment) bool { return directive().MatchString(comment.Text) }
+		if slices.ContainsFunc(syntax.Scan(lexer.LanguageOf(name), before).Comments, isDirective) {
+			return ""
+		}
+		return why
+	}
 }
 
 func suppressesByAttribute(s *source, i int) string {

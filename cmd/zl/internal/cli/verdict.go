@@ -48,6 +48,9 @@ func (in *invocation) showGates(verdict gates.Verdict) {
 	for _, gate := range shown {
 		in.showGateLine(gate)
 		in.showFindings(gate)
+		if advice := gate.Advice(); advice != "" {
+			in.detail("to do: %s", advice)
+		}
 	}
 }
 
