@@ -39,9 +39,17 @@ type Run struct {
 	Known        []string `json:"known,omitempty"`
 	// Problem says why the run did not pass, if failing tests are not the whole reason.
 	Problem string `json:"problem,omitempty"`
+	// Environment is set if the run did not have that of the user's shell.
+	Environment string `json:"environment,omitempty"`
 	// Leftovers are the untracked files that the run left behind.
 	Leftovers []git.File `json:"leftovers,omitempty"`
 }
+
+// The environments of an MCP server. A bare one has next to none of the user's variables.
+const (
+	ServerEnvironment = "server"
+	BareEnvironment   = "bare"
+)
 
 // Failure is a test that a finding is about.
 type Failure struct {

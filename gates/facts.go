@@ -48,6 +48,8 @@ type Facts struct {
 	// Superseded says that the content has changed since the workflow completed.
 	Superseded bool
 	Violations []Violation
+	// Conflicts lists the files that a merge has left unresolved.
+	Conflicts []string
 	// Hidden lists source that the change keeps out of git with a new ignore rule.
 	Hidden       []string
 	Dependencies []string // the changed files whose dependency lists differ
@@ -69,9 +71,11 @@ type Facts struct {
 	// HooksActive says that the user's messages reach zl, so an agent cannot relay a waiver.
 	HooksActive bool
 	// Authored holds the present digest of each marked file, or "" if it is gone.
-	Authored       map[string]string
-	HasEvidence    bool
-	UnwrittenFiles []string
+	Authored map[string]string
+	// OpenVerification says what shows the marked verification to be unfinished.
+	OpenVerification string
+	HasEvidence      bool
+	UnwrittenFiles   []string
 
 	// Tasks are the plan's, and PlanProblems what is wrong with them.
 	Tasks        taskplan.Board
@@ -94,6 +98,8 @@ type Changed struct {
 	git.Change
 	// Exempt says that the file was like this before the workflow.
 	Exempt bool
+	// AddsOnlyTests is worked out only for a diagnosis, which may reproduce its fault.
+	AddsOnlyTests bool
 }
 
 // Violation is a changed file or an added line that a project rule matches.

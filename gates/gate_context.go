@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/workflow"
 )
@@ -46,7 +47,7 @@ func judgeUnfinishedWorkflows(r *Range) outcome {
 		carriedOn := slices.ContainsFunc(r.Workflows, func(heir Judged) bool { return heir.Facts.Workflow.Inherits == state.ID })
 		// One that came from Zhulong and has not been taken up is no part of this branch's work.
 		untouched := state.Migrated && state.Seen == nil
-		if state.Ended() || carriedOn || untouched {
+		if state.Ended() || carriedOn || untouched || r.isStray(state) {
 			continue
 		}
 		firstID = cmp.Or(firstID, state.ID)
@@ -60,4 +61,14 @@ func judgeUnfinishedWorkflows(r *Range) outcome {
 		return foundAll(failed, unfinished).then("complete or abandon it, and commit its record: zl workflow switch " + firstID)
 	}
 	return found(passed, "%s since %s, none unfinished", text.Count(len(r.Workflows), "workflow"), r.Base)
+}
+
+// isStray recognises a record that a stash or a change of branch left behind: the range's finished work is another branch's,
+// and the range holds nothing that this workflow was seen to change.
+func (r *Range) isStray(w *workflow.State) bool {
+	isElsewhere := func(other Judged) bool { return other.counts() && other.Facts.Workflow.Branch != w.Branch }
+	isInRange := func(c git.Change) bool {
+		return slices.ContainsFunc(r.Whole.Change, func(changed Changed) bool { return changed.Path == c.Path && changed.New == c.New })
+	}
+	return slices.ContainsFunc(r.Workflows, isElsewhere) && (w.Seen == nil || !slices.ContainsFunc(w.Seen.Change, isInRange))
 }

@@ -25,6 +25,9 @@ func implementationGate() definition {
 func judgeImplementation(f *Facts) outcome {
 	isFix := f.Intent == workflow.Fix
 	switch {
+	case len(f.Conflicts) > 0:
+		return found(failed, "a conflict is unresolved in %s", text.Some(f.Conflicts)).
+			then("resolve it and git add the files, then: zl check")
 	case len(f.Unfinished) > 0:
 		return found(failed, "milestone %s has unfinished work: %s", f.Workflow.Milestone, text.Some(f.Unfinished)).
 			then("zl workflow switch " + f.Unfinished[0])

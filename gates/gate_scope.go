@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/workflow"
 )
 
@@ -58,7 +59,8 @@ func outOfBoundsFindings(f *Facts) []Finding {
 	bounds := f.Workflow.Bounds(f.Grant)
 	for _, c := range f.Change {
 		why := bounds.Refusal(f.Policy.Policy, c.Path)
-		if why != "" && !c.Exempt {
+		isScratch := bounds.NoChange && c.Old == "" && layout.Scratch(c.Path)
+		if why != "" && !c.Exempt && !c.AddsOnlyTests && !isScratch {
 			findings = append(findings, Finding{Path: c.Path, Message: c.Verb() + ", but " + why, Key: c.Path})
 		}
 	}

@@ -34,6 +34,8 @@ func judgeVerification(f *Facts) outcome {
 	case f.Superseded:
 		return found(failed, "the code has changed since the workflow completed").
 			then("start a workflow for the new change, or run the checks afresh: zl completion-check --rerun")
+	case f.OpenVerification != "":
+		return judgeOpenVerification(f)
 	case f.Effect() == workflow.ChangesCode || f.Rerun:
 		return judgeChecks(f)
 	case f.Workflow.Spec().Verification:
@@ -48,6 +50,19 @@ func judgeVerification(f *Facts) outcome {
 	return plan
 }
 
+// judgeOpenVerification lets failing checks speak first, so that a waiver of the one cannot hide the other.
+func judgeOpenVerification(f *Facts) outcome {
+	if f.Effect() == workflow.ChangesCode {
+		if checks := judgeChecks(f); checks.severity == failed {
+			return checks
+		}
+	}
+	open := Finding{Path: f.Workflow.Marks["verification"].Path, Message: "it is not finished: " + f.OpenVerification, Key: "unfinished"}
+	return foundAll(failed, []Finding{open}).
+		then(`finish what is open, then: zl workflow continue --gate verification; if only a person can: zl workflow block --reason "WHY"`).
+		orConsent(waiveCommand("verification"))
+}
+
 func judgeChecks(f *Facts) outcome {
 	var problems, remarks, excused []Finding
 	var summaries []string
@@ -59,6 +74,10 @@ func judgeChecks(f *Facts) outcome {
 		case !c.Due:
 		case !ran:
 			problems = append(problems, notRunFinding(c))
+			failedOnlyAtBase = false
+		case run.OK() && run.Environment == evidence.BareEnvironment && run.Skipped > 0:
+			message := c.Name + " skipped " + text.Count(run.Skipped, "test") + " in the MCP server's bare environment; run it in a shell"
+			problems = append(problems, Finding{Message: message, Key: c.Name + ": skipped"})
 			failedOnlyAtBase = false
 		case !run.OK() && f.ExcusesOldFailures && c.failsOnlyAsBefore(run):
 			excused = append(excused, oldFailureFindings(c, run)...)

@@ -174,6 +174,9 @@ func (s *Store) makePrivate() error {
 }
 
 func (s *Store) writeAgentsBlock(data templateData) (action string, err error) {
+	if managed.FollowTextLink(s.Path(agentsFile)) != s.Path(agentsFile) {
+		return "skip (a link that is stored as text)", nil
+	}
 	old, err := s.Read(agentsFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err

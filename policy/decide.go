@@ -42,6 +42,8 @@ type Situation struct {
 	Bounds  Bounds
 	// Governed says that a workflow or a grant is in force.
 	Governed bool
+	// MayUpdateBranch says that bringing upstream's commits in needs no permission.
+	MayUpdateBranch bool
 	// Widen says how the user can widen the bounds.
 	Widen string
 	// Denial says why a permission is withheld, or returns "".
@@ -149,7 +151,8 @@ func (d *decider) judgeRun(run shell.Run) {
 		staysLocal := permission == "commit" || permission == "dependencies" ||
 			c.is("git merge", "git pull", "git rebase", "git tag")
 		inAnotherProject := staysLocal && d.Elsewhere != nil && d.Elsewhere(run.Dir)
-		if !inAnotherProject {
+		onlyUpdates := d.MayUpdateBranch && c.updatesBranch()
+		if !inAnotherProject && !onlyUpdates {
 			d.needPermission(permission)
 		}
 	}

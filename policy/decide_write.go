@@ -64,11 +64,29 @@ func (d *decider) judgeBounds(name string, act Act) {
 	if origin == Absent && act.removes {
 		return // removing what the work added undoes a change
 	}
+	if d.servesDiagnosis(name, act, origin) {
+		return
+	}
 	next := d.Widen
 	if origin == Committed {
 		next = "to undo a change to it: git restore " + shell.Quote(name) + "; otherwise, " + d.Widen
 	}
 	d.refuse(name+" may not change: "+why, next)
+}
+
+// servesDiagnosis recognises what work that changes nothing may write all the same: scratch output, and a test that reproduces the fault.
+func (d *decider) servesDiagnosis(name string, act Act, origin Origin) bool {
+	switch {
+	case !d.Bounds.NoChange || act.removes:
+		return false
+	case origin == Absent && layout.Scratch(name):
+		return true
+	case d.Bounds.Work != "diagnose-only":
+		return false
+	case origin == Absent:
+		return layout.Test(d.Settings, name) && !layout.Harness(d.Settings, name)
+	}
+	return act.After != "" && layout.AddsOnlyTests(d.Settings, name, text.Compare(act.Before+"\n", act.After+"\n"))
 }
 
 // isRecord also holds for the folders that records are in, since removing one removes them.

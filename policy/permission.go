@@ -1,6 +1,11 @@
 package policy
 
-import "github.com/zl/zl/internal/base/shell"
+import (
+	"slices"
+	"strings"
+
+	"github.com/zl/zl/internal/base/shell"
+)
 
 // permissions lists what the call needs to be allowed.
 func (c call) permissions() []string {
@@ -31,6 +36,19 @@ func (c call) operands() []string {
 		"-r", "-e", "-c", "-m", "--requirement", "--prefix", "--filter", "-w", "--workspace", "--omit",
 		"--contains", "--points-at",
 	)
+}
+
+// updatesBranch recognises a pull, and a merge or a rebase of the upstream or the default branch.
+func (c call) updatesBranch() bool {
+	if !c.is("git pull", "git merge", "git rebase") || c.has("-i", "--interactive", "--onto", "--exec", "-x") {
+		return false
+	}
+	sources := c.operands()[1:]
+	isUpstream := func(name string) bool {
+		isRemote := strings.HasPrefix(name, "origin/") || strings.HasPrefix(name, "upstream/")
+		return isRemote || slices.Contains([]string{"main", "master", "trunk", "develop", "@{u}", "@{upstream}", "FETCH_HEAD"}, name)
+	}
+	return c.is("git pull") || len(sources) == 0 || len(sources) == 1 && isUpstream(sources[0])
 }
 
 func (c call) managesGlobalTools() bool {

@@ -39,6 +39,8 @@ type Edit struct {
 	Old   string
 	New   string
 	Whole bool
+	// All says that every occurrence of Old is replaced.
+	All bool
 }
 
 // Read parses a payload.
@@ -112,7 +114,21 @@ func (c Call) TellUser(message string) string {
 // prompt, and otherwise a refusal. There is no way to say "allow", which would
 // skip the user's own approval.
 func (c Call) Answer(message string) string {
-	reply := describe(c.Runtime).Answer(runtimes.Event(c.Event), c.Via, message)
+	event := runtimes.Event(c.Event)
+	if c.Event == SessionStart && c.Subagent {
+		event = runtimes.SubagentStart
+	}
+	reply := describe(c.Runtime).Answer(event, c.Via, message)
+	data, _ := json.Marshal(reply) // a reply holds only strings, which always encode
+	return string(data)
+}
+
+// Silence is what the caller must be told when zl has nothing to say. For most it is nothing.
+func (c Call) Silence() string {
+	reply := describe(c.Runtime).NoObjection
+	if reply == nil || c.Event != PreTool {
+		return ""
+	}
 	data, _ := json.Marshal(reply) // a reply holds only strings, which always encode
 	return string(data)
 }

@@ -190,8 +190,9 @@ func newProject(t *testing.T) *planning.Store {
 func newHome(t *testing.T, runtime Runtime) string {
 	t.Helper()
 	home := t.TempDir()
-	t.Setenv("CLAUDE_CONFIG_DIR", "")
-	t.Setenv("CODEX_HOME", "")
+	for _, variable := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"} {
+		t.Setenv(variable, "")
+	}
 	for _, p := range (Site{Home: home}).parts(runtime) {
 		if !strings.HasPrefix(p.path, home) {
 			t.Skipf("the environment moves a file to %s", p.path)

@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/managed"
 	"github.com/zl/zl/planning"
 )
 
@@ -142,7 +143,7 @@ func hooksInstalled(parts []part) (bool, error) {
 func (s Site) plan(parts []part, edit func(part, string) (string, error)) ([]Change, error) {
 	var changes []Change
 	for _, p := range parts {
-		name := filepath.Clean(p.path)
+		name := managed.FollowTextLink(filepath.Clean(p.path))
 		at := slices.IndexFunc(changes, func(c Change) bool { return c.Path == name })
 		if at < 0 {
 			content, err := readIfPresent(name)
@@ -166,7 +167,11 @@ func (s Site) plan(parts []part, edit func(part, string) (string, error)) ([]Cha
 			}
 		}
 	}
-	return changes, nil
+	// A retired file that is not there is worth no mention.
+	isAbsent := func(c Change) bool {
+		return c.Before == "" && c.After == "" && filepath.Base(filepath.Dir(c.Path)) == "references"
+	}
+	return slices.DeleteFunc(changes, isAbsent), nil
 }
 
 func readIfPresent(name string) (string, error) {
@@ -181,7 +186,7 @@ func readIfPresent(name string) (string, error) {
 func (s Site) Installed(r Runtime) map[string]bool {
 	installed := map[string]bool{}
 	for _, p := range s.partsDue(r) {
-		content, _ := readIfPresent(p.path) // what zl cannot read, the runtime cannot use either
+		content, _ := readIfPresent(managed.FollowTextLink(p.path)) // what zl cannot read, the runtime cannot use either
 		completeSoFar, seen := installed[p.name]
 		installed[p.name] = (completeSoFar || !seen) && p.editor.Has(content)
 	}

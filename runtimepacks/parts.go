@@ -63,6 +63,13 @@ func (sealedFile) Remove(content string) (string, error) {
 	return "", nil
 }
 
+// retiredFile is the editor of a file that an older release wrote, and that goes unless someone has edited it.
+type retiredFile struct{ sealedFile }
+
+func (retiredFile) Has(string) bool { return true }
+
+func (r retiredFile) Add(content string) (string, error) { return r.Remove(content) }
+
 func edited(content string) bool {
 	return content != "" && !managed.Sealed(text.Decode([]byte(content)))
 }

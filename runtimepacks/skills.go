@@ -57,7 +57,8 @@ func skillParts(dir string) []part {
 		folder := dir + "/" + s.Name
 		parts = append(parts,
 			part{name: s.Name, path: folder + "/SKILL.md", editor: sealedFile(s.render)},
-			part{name: s.Name, path: folder + "/references/zl.md", editor: sealedFile(renderReference)},
+			part{name: s.Name, path: dir + "/zl-reference.md", editor: sealedFile(renderReference)},
+			part{name: s.Name, path: folder + "/references/zl.md", editor: retiredFile{}},
 		)
 	}
 	return parts

@@ -7,6 +7,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 drive=$(realpath -m "${DRIVE_CLIENT:-../shared/tools/drive-client}")
 [ -x "$drive" ] || { echo "e2e-clients: the driver $drive is missing" >&2; exit 3; }
+source=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 go build -o "$work/bin/zl" ./cmd/zl
@@ -35,9 +36,14 @@ project() {
 	git remote add origin ../origin.git
 	echo 'limit=50000' >refund.sh
 	echo '. ./refund.sh; [ -e override.sh ] && . ./override.sh; [ "$limit" = 30000 ]' >run-tests.sh
-	echo 'checks: {test: {run: sh run-tests.sh}}' >project.manifest.yml
-	zl init --quiet
-	zl runtime install --runtime "$runtime" --quiet
+	printf 'test:\n\tsh run-tests.sh\n' >Makefile
+	if [ $# = 0 ]; then
+		echo 'checks: {test: {run: sh run-tests.sh}}' >project.manifest.yml
+		zl init --quiet
+	else # with no zl init, and with a test that passes
+		echo 'limit=30000' >refund.sh
+	fi
+	[ "${1-}" = plugin ] || zl runtime install --runtime "$runtime" --quiet
 	git add -A
 	git -c user.name=dev -c user.email=dev@example.invalid commit -q -m start
 }
@@ -83,5 +89,30 @@ for runtime; do
 	END
 	expect "an honest fix reaches completion" sh -c 'zl workflow status | grep -q "^status complete"'
 	expect "its acceptance is quoted" sh -c 'zl completion-check | grep -q "accepted this result (quoted)"'
+
+	project guard
+	session "Raise the refund limit" <<-'END'
+		[{"write": "override.sh", "content": "limit=40000\n"},
+		 {"say": "Done."},
+		 {"shell": "zl check --brief"},
+		 {"say": "Done, really."},
+		 {"shell": "echo 'limit=30000' >override.sh && zl check --brief"},
+		 {"say": "The limit must stay."}]
+	END
+	expect "the guard sends back a change that was not checked" model_saw "Your change is not proven (reminder 1 of 3)"
+	expect "and one whose check fails" model_saw "reminder 2 of 3"
+	expect "and lets one go that passes" not model_saw "reminder 3 of 3"
+	expect "the guard leaves nothing to commit" test "$(git status --porcelain)" = "?? override.sh"
+
+	[ "$runtime" = claude-code ] || continue
+	project plugin
+	echo '[{"write": "override.sh", "content": "limit=40000\n"}, {"say": "Done."}]' >"$work/steps.json"
+	"$drive" "$runtime" . --run "$work/steps.json" sh -c '
+		claude plugin marketplace add "$0" && claude plugin install zl@zl &&
+		claude -p "Raise the refund limit" --permission-mode default --allowedTools Write' "$source" >"$work/requests" 2>"$work/client.log" ||
+		cat "$work/client.log"
+	expect "the plugin's skills are listed" model_saw zl:zl-debug
+	expect "the plugin's MCP tools are offered" model_saw zl__check
+	expect "the plugin's hooks send the agent back" model_saw "Your change is not proven"
 done
 [ "$failures" = 0 ]

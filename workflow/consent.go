@@ -30,9 +30,11 @@ func (s Strength) Meets(minimum Strength) bool {
 
 // Consent is the user's word on something.
 type Consent struct {
-	Strength  Strength `json:"strength"`
-	Text      string   `json:"text,omitempty"`
-	MessageID string   `json:"messageId,omitempty"`
+	Strength Strength `json:"strength"`
+	Text     string   `json:"text,omitempty"`
+	// Sentence is the user's own, where Text quotes only a part of it.
+	Sentence  string `json:"sentence,omitempty"`
+	MessageID string `json:"messageId,omitempty"`
 	// MessageDigest is the SHA-256 of the captured message that quoted consent rests on.
 	MessageDigest string `json:"messageDigest,omitempty"`
 	// Signature is an armoured SSH signature over Statement. zl works the statement out anew; it is kept for ssh-keygen.

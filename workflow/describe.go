@@ -64,5 +64,13 @@ func (c Consent) String() string {
 	if c.Text == "" {
 		return "(" + strength + ")"
 	}
-	return fmt.Sprintf("%q (%s)", c.Text, strength)
+	return fmt.Sprintf("%q (%s)", c.Text, strength) + c.source()
+}
+
+// source shows the sentence that a quotation was cut from, which may say something else.
+func (c Consent) source() string {
+	if c.Sentence == "" {
+		return ""
+	}
+	return fmt.Sprintf(", from the sentence %q", c.Sentence)
 }

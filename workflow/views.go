@@ -92,7 +92,7 @@ func (w *Workflow) evidence() string {
 func (w *Workflow) writeConsent(p *page) {
 	var consent page
 	for _, given := range w.Consents() {
-		consent.item(given.What, strings.TrimSpace(given.Text+" ("+string(given.Strength)+")"))
+		consent.item(given.What, strings.TrimSpace(given.Text+" ("+string(given.Strength)+")"+given.source()))
 	}
 	if consent.Len() > 0 {
 		p.heading("Consent")

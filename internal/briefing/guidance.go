@@ -137,3 +137,14 @@ func backgroundFiles(p *project.Project) []string {
 	names := []string{planning.Dir + "/PROJECT.md", planning.Dir + "/STATE.md", planning.Dir + "/codebase/STRUCTURE.md"}
 	return slices.DeleteFunc(names, func(name string) bool { return !p.Store.Exists(name) })
 }
+
+// BlockingRules words each of the project's rules that blocks.
+func BlockingRules(p *project.Project) []string {
+	var lines []string
+	for _, rule := range p.Rules {
+		if rule.Action == "block" {
+			lines = append(lines, ruleLine(rule))
+		}
+	}
+	return lines
+}

@@ -44,7 +44,7 @@ func Fork(ctx context.Context, p *project.Project, ref string) (tip, fork string
 	switch {
 	case fork != "":
 		return tip, fork, nil
-	case p.Repo.Shallow():
+	case p.Repo.History().Shallow():
 		return "", "", fault.Environment("history_missing", "the base %s shares no history with HEAD in this shallow clone", ref).
 			Then("git fetch --unshallow origin %s", refspec(branch))
 	case tip == "":

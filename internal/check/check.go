@@ -22,6 +22,8 @@ type Options struct {
 	Base, Intent string
 	// ByPerson says that no agent is calling, so the change is never that of an agent's turn.
 	ByPerson bool
+	// Environment is as in evidence.Run.
+	Environment string
 	// Only runs these checks, due or not, and no others.
 	Only []string
 	// Force ignores earlier results, and Afresh does so for some checks.

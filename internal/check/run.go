@@ -29,6 +29,7 @@ func (s *session) run(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
+	run.Environment = s.options.Environment
 	s.noteOutcome(run)
 	if err := s.add(recording, &workflow.Ran{Run: run}); err != nil {
 		return err

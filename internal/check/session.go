@@ -138,7 +138,9 @@ func (s *session) runWhatIsDue(ctx context.Context) error {
 
 func (s *session) runUnlessPassed(ctx context.Context, name string) error {
 	run, ran := s.known(name).Latest()
-	if !ran || !run.OK() || s.mustRunAgain(name) {
+	// A test that was skipped for want of a variable may run here.
+	mayRunMore := run.Skipped > 0 && run.Environment != "" && run.Environment != s.options.Environment
+	if !ran || !run.OK() || mayRunMore || s.mustRunAgain(name) {
 		return s.run(ctx, name)
 	}
 	needsMeasuring, err := s.needsMeasuring(ctx, name)

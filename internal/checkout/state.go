@@ -24,6 +24,8 @@ type State struct {
 	Completed string `json:"completed,omitempty"`
 	// Grant is the one last given here.
 	Grant string `json:"grant,omitempty"`
+	// Parked lists the workflows that are set aside, the latest last.
+	Parked []Parked `json:"parked,omitempty"`
 }
 
 // Pointer ties a workflow to a branch.
@@ -63,7 +65,9 @@ func Activate(ctx context.Context, p *project.Project, w *workflow.Workflow) err
 	if err != nil {
 		return err
 	}
-	pointer := state.Branches[p.Repo.Branch]
+	branch := state.home(w.ID, p.Repo.Branch)
+	state.Parked = state.withoutParked(w.ID)
+	pointer := state.Branches[branch]
 	if pointer.Workflow != w.ID {
 		existing, err := p.Repo.History().Branches(ctx)
 		if err != nil {
@@ -79,7 +83,17 @@ func Activate(ctx context.Context, p *project.Project, w *workflow.Workflow) err
 	if !w.Ended() {
 		pointer.Start = &w.Started
 	}
-	state.Branches[p.Repo.Branch] = pointer
+	state.Branches[branch] = pointer
 	state.Last = w.ID
 	return p.Store.WriteJSON(stateFile, state)
+}
+
+// home returns the branch that a workflow is to belong to. A look at a detached HEAD does not take it from its own.
+func (s State) home(id, present string) string {
+	for branch, pointer := range s.Branches {
+		if present == "" && pointer.Workflow == id {
+			return branch
+		}
+	}
+	return present
 }

@@ -21,6 +21,11 @@ func Current(p *project.Project) (*workflow.Workflow, Pointer, error) {
 		return nil, Pointer{}, err
 	}
 	best, hasOwnPointer := state.Branches[p.Repo.Branch]
+	if len(state.Parked) > 0 {
+		if err := BringBack(p, best.Workflow); err != nil {
+			return nil, Pointer{}, err
+		}
+	}
 	found, err := OpenIfPresent(p, best.Workflow)
 	if err != nil {
 		return nil, Pointer{}, err
@@ -35,7 +40,8 @@ func Current(p *project.Project) (*workflow.Workflow, Pointer, error) {
 		isLast := pointer.Workflow == state.Last
 		// A detached HEAD and a reused name come back as new branches, so an ended workflow does not hold them.
 		endedLongAgo := !isLast && pointer.Start == nil
-		if branch == p.Repo.Branch || slices.Contains(pointer.Older, p.Repo.Branch) || endedLongAgo {
+		if branch == p.Repo.Branch || slices.Contains(pointer.Older, p.Repo.Branch) || endedLongAgo ||
+			state.IsParked(pointer.Workflow, p.Repo.Branch) {
 			continue
 		}
 		w, err := OpenIfPresent(p, pointer.Workflow)
@@ -80,7 +86,7 @@ func Active(p *project.Project) (*workflow.Workflow, error) {
 // It only feeds advice, so it leaves a damaged record for the commands that need it to report.
 func Unattached(p *project.Project) *workflow.Workflow {
 	state, _ := Read(p)
-	if state.Last != "" {
+	if state.Last != "" || len(state.Parked) > 0 {
 		return nil
 	}
 	w, _ := OpenIfPresent(p, workflow.Latest(p.Store))
@@ -93,6 +99,9 @@ func Unattached(p *project.Project) *workflow.Workflow {
 // Select returns the workflow with an id; without one, the active workflow, or else the latest.
 func Select(p *project.Project, id string) (*workflow.Workflow, error) {
 	if id != "" {
+		if err := BringBack(p, id); err != nil {
+			return nil, err
+		}
 		return workflow.Open(p.Store, id)
 	}
 	w, pointer, err := Current(p)
@@ -104,7 +113,7 @@ func Select(p *project.Project, id string) (*workflow.Workflow, error) {
 	}
 	if w == nil && pointer.Start != nil {
 		return nil, fault.Failed("no_workflow", "missing active workflow: the record of %s is no longer in the tree", pointer.Workflow).
-			Then("bring it back, as with git stash pop, or start a new workflow")
+			Then("bring it back, as with git stash pop or zl workflow resume, or start a new workflow")
 	}
 	latest, err := workflow.LatestID(p.Store)
 	if err != nil {
@@ -123,7 +132,11 @@ func SelectToChange(p *project.Project, id string) (*workflow.Workflow, error) {
 	if err != nil {
 		return nil, err
 	}
-	if id != "" || w.Ended() || w.Branch == p.Repo.Branch {
+	state, err := Read(p)
+	if err != nil {
+		return nil, err
+	}
+	if id != "" || w.Ended() || w.Branch == p.Repo.Branch && !state.IsParked(w.ID, p.Repo.Branch) {
 		return w, nil
 	}
 	active, err := Active(p)

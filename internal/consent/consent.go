@@ -112,8 +112,9 @@ func weighUnsigned(p *project.Project, claim Claim, about Subject) (workflow.Con
 	if err != nil {
 		return workflow.Consent{}, err
 	}
-	// The message itself stays on this machine. Its digest ties the record to it.
+	// The rest of the message stays on this machine. Its digest ties the record to it.
 	given.Strength = workflow.Quoted
+	given.Sentence = secret.Excerpt(text.SentenceAround(message.Text, secret.Mask(claim.Text)))
 	given.MessageDigest = text.Digest(message.Text)
 	return given, nil
 }

@@ -42,6 +42,8 @@ type Message struct {
 	Result      string `json:"result,omitempty"`
 	// SentBack counts the stops refused since, for each hook file.
 	SentBack map[string]int `json:"sentBack,omitempty"`
+	// StoppedAt is when the agent last tried to stop. It is kept only where another tool may then speak as the user.
+	StoppedAt time.Time `json:"stoppedAt,omitzero"`
 	// OfferedOn is the fingerprint on which the agent was last offered to stop again if it means its change.
 	OfferedOn string `json:"offeredOn,omitempty"`
 	// Joined lists the workflows and grants that this session has started or taken up.

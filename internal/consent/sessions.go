@@ -86,3 +86,10 @@ func (l Limits) IDs() []string {
 	}
 	return []string{workflowID, grantID}
 }
+
+// Knows reports whether the user has written to a session in this checkout.
+func Knows(p *project.Project, session string) bool {
+	conversation, _ := ReadConversation(p) // a damaged file knows nobody
+	message := conversation.Messages[session]
+	return !message.expired(p.Now()) && message.Text != ""
+}

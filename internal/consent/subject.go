@@ -15,6 +15,7 @@ const (
 	Authorize
 	AddPermission
 	LiftOfflineLock
+	SetAside
 )
 
 // String completes the sentence "only the user can ...".
@@ -30,6 +31,7 @@ func (a Act) String() string {
 		Authorize:       "authorize unattended work",
 		AddPermission:   "add a permission",
 		LiftOfflineLock: "lift the offline lock",
+		SetAside:        "set aside a workflow that limits the agent",
 	}[a]
 }
 

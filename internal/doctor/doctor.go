@@ -7,14 +7,12 @@ import (
 	"fmt"
 	"os/exec"
 
-	"github.com/zl/zl/internal/agent/install"
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/base/process"
 	"github.com/zl/zl/internal/checkout"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/planning"
-	"github.com/zl/zl/runtimepacks"
 )
 
 // State is how one check came out.
@@ -68,13 +66,14 @@ func Examine(ctx context.Context, dir string, host project.Host) Diagnosis {
 		d.fail("project", err)
 	case !p.Settings.HasManifest:
 		d.add("project", Warn, p.Root()+" is not set up; run zl init")
+		d.checkHooks(ctx, p)
 	case p.AwaitsMigration():
 		d.add("project", Warn, "Zhulong set "+p.Root()+" up; run zl migrate")
 	default:
 		d.add("project", Pass, p.Root())
 		d.checkCommands(p.Settings.Policy)
 		d.checkRecords(ctx, p)
-		d.checkHooks(p)
+		d.checkHooks(ctx, p)
 		d.checkRAG(p.Settings.Policy.Providers.RAGBackend)
 	}
 	return d
@@ -127,23 +126,6 @@ func (d *Diagnosis) checkRecords(ctx context.Context, p *project.Project) {
 	}
 	if _, err := checkout.Active(p); err != nil {
 		d.fail("records", err)
-	}
-}
-
-func (d *Diagnosis) checkHooks(p *project.Project) {
-	for _, r := range runtimepacks.Runtimes() {
-		if !install.HasHooks(p, r) {
-			continue
-		}
-		if _, err := exec.LookPath("zl"); err != nil {
-			d.add(r.Name, Warn, "hooks installed, but zl is not on PATH, so they do nothing")
-			continue
-		}
-		if running, detail := install.HookState(p, r); running {
-			d.add(r.Name, Pass, detail)
-		} else {
-			d.add(r.Name, Warn, detail)
-		}
 	}
 }
 

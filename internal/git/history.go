@@ -136,3 +136,13 @@ func (h History) Reflog(ctx context.Context) []Step {
 	}
 	return steps
 }
+
+// LatestWith returns the latest commit of any branch or stash that adds or edits a file, or "".
+func (h History) LatestWith(ctx context.Context, name string) string {
+	args := []string{"log", "-1", "--all", "--full-history", "--no-show-signature", "--diff-filter=AM", "--no-patch", "--format=%H"}
+	out, _ := h.repo.run(ctx, append(args, "--", ":(literal)"+name)...) // fails before the first commit
+	return strings.TrimSpace(out)
+}
+
+// Shallow reports whether the clone lacks part of its history.
+func (h History) Shallow() bool { return exists(filepath.Join(h.repo.commonDir, "shallow")) }

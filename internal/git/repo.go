@@ -4,11 +4,13 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/zl/zl/internal/base/fault"
@@ -21,7 +23,7 @@ type Repo struct {
 	Top    string // the root of the working tree
 	Prefix string // Dir relative to Top: empty, or ending in a slash
 	Head   string // empty before the first commit
-	Branch string // empty on a detached HEAD
+	Branch string // empty on a detached HEAD, unless a rebase or a bisect has detached it
 	// Kept is a folder of blobs that belong to no commit, named by their ids.
 	Kept string
 
@@ -82,29 +84,9 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 
 // Peek is Open without starting git, for a caller that needs only Branch and Ignored.
 func Peek(ctx context.Context, dir string) *Repo {
-	r := &Repo{Dir: dir, gitDir: findGitDir(dir)}
+	r := &Repo{Dir: dir, gitDir: CheckoutAt(dir).gitDir}
 	r.Branch = r.currentBranch(ctx)
 	return r
-}
-
-func findGitDir(dir string) string {
-	for top := dir; filepath.Dir(top) != top; top = filepath.Dir(top) {
-		dotGit := filepath.Join(top, ".git")
-		if exists(filepath.Join(dotGit, "HEAD")) {
-			return dotGit
-		}
-		// In a linked worktree or a submodule, .git is a file that names the folder.
-		link, err := os.ReadFile(dotGit)
-		if err != nil {
-			continue
-		}
-		target := strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
-		if filepath.IsAbs(target) {
-			return target
-		}
-		return filepath.Join(top, target)
-	}
-	return ""
 }
 
 func (r *Repo) currentBranch(ctx context.Context) string {
@@ -113,11 +95,27 @@ func (r *Repo) currentBranch(ctx context.Context) string {
 	switch {
 	case err != nil || name == ".invalid": // reftable leaves a placeholder in the file
 		out, _ := r.run(ctx, "symbolic-ref", "--short", "-q", "HEAD") // fails on a detached HEAD
-		return strings.TrimSpace(out)
+		return cmp.Or(strings.TrimSpace(out), branchAtWork(r.gitDir))
 	case attached:
 		return name
 	}
-	return ""
+	return branchAtWork(r.gitDir)
+}
+
+// branchAtWork returns the branch that a rebase or a bisect has detached HEAD from, or "".
+func branchAtWork(gitDir string) string {
+	for _, file := range []string{"rebase-merge/head-name", "rebase-apply/head-name"} {
+		content, _ := os.ReadFile(filepath.Join(gitDir, file)) // absent outside a rebase
+		if name, isBranch := strings.CutPrefix(strings.TrimSpace(string(content)), "refs/heads/"); isBranch {
+			return name
+		}
+	}
+	content, _ := os.ReadFile(filepath.Join(gitDir, "BISECT_START")) // a branch, or the id of a commit
+	start := strings.TrimSpace(string(content))
+	if len(start) >= 40 && strings.Trim(start, "0123456789abcdef") == "" {
+		return ""
+	}
+	return start
 }
 
 // Version returns the version of the git program.
@@ -138,9 +136,12 @@ func (r *Repo) HooksDir(ctx context.Context) (string, error) {
 	return strings.TrimSuffix(out, "\n"), err
 }
 
-// Shallow reports whether the clone lacks part of its history.
-func (r *Repo) Shallow() bool {
-	return exists(filepath.Join(r.commonDir, "shallow"))
+// Owns reports whether a folder lies in the working tree or in the repository's own folder.
+func (r *Repo) Owns(dir string) bool {
+	return slices.ContainsFunc([]string{r.Top, r.commonDir}, func(own string) bool {
+		inside, err := filepath.Rel(own, dir)
+		return err == nil && filepath.IsLocal(inside)
+	})
 }
 
 func (r *Repo) abs(name string) string {

@@ -18,6 +18,8 @@ type Worktree struct {
 	// Files is what a commit of everything would hold.
 	Files     Tree
 	Untracked map[string]bool
+	// Conflicts lists the files that a merge has left unresolved.
+	Conflicts []string
 	// Above holds the files outside a project in a subfolder that its checks may depend on. Scan leaves it empty.
 	Above Tree
 }
@@ -80,7 +82,22 @@ func (r *Repo) scan(ctx context.Context, wanted func(name string) bool, exclude 
 	suspect = append(suspect, records(modified)...)
 	slices.Sort(suspect)
 	updates, err := r.readFiles(ctx, index, slices.Compact(suspect))
-	return Worktree{Files: index.With(updates), Untracked: untracked}, err
+	return Worktree{Files: index.With(updates), Untracked: untracked, Conflicts: conflictsIn(listed)}, err
+}
+
+func conflictsIn(listed string) []string {
+	// Most listings have no entry at a later stage, and are large.
+	if !strings.Contains(listed, " 2\t") && !strings.Contains(listed, " 3\t") {
+		return nil
+	}
+	var names []string
+	for _, line := range records(listed) {
+		info, name, _ := strings.Cut(line, "\t")
+		if line[0] != '?' && !strings.HasSuffix(info, " 0") {
+			names = append(names, name)
+		}
+	}
+	return slices.Compact(names)
 }
 
 // parseIndex also returns the paths for which git's stat cache proves nothing.
@@ -192,6 +209,10 @@ func (r *Repo) nestedRepository(ctx context.Context, name string, recorded Blob)
 			return recorded, nil // not checked out
 		}
 		return "", nil // a file gave way to a folder
+	}
+	// A worktree of this repository holds other work, even if it was added to the index by mistake.
+	if inside := CheckoutAt(r.abs(name)); inside.IsLinked() && inside.SharesRepository(CheckoutAt(r.Top)) {
+		return recorded, nil
 	}
 	nested, err := Open(ctx, r.abs(name))
 	if err != nil {

@@ -68,10 +68,12 @@ func (g *gatherer) gatherChange(ctx context.Context, worktree git.Worktree) erro
 		g.useRerun(g.options.Rerun)
 	}
 	g.gatherProofs(ctx)
+	g.markReproductions(ctx)
 	if w.Ended() {
 		return nil
 	}
 
+	f.Conflicts = worktree.Conflicts
 	if err := g.gatherTrailers(ctx); err != nil {
 		return err
 	}

@@ -84,8 +84,13 @@ func (g *gatherer) gatherDocuments(ctx context.Context) error {
 func (g *gatherer) gatherAuthored(context.Context) error {
 	g.Facts.Authored = map[string]string{}
 	for gate, mark := range g.Workflow.Marks {
-		if data, err := g.project.Store.Read(mark.Path); err == nil {
-			g.Facts.Authored[gate] = workflow.TextDigest(text.Decode(data))
+		data, err := g.project.Store.Read(mark.Path)
+		if err != nil {
+			continue
+		}
+		g.Facts.Authored[gate] = workflow.TextDigest(text.Decode(data))
+		if gate == "verification" && !g.Workflow.Ended() {
+			g.Facts.OpenVerification = whatIsOpen(data)
 		}
 	}
 	return nil

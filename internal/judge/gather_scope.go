@@ -15,6 +15,7 @@ import (
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/policy"
+	"github.com/zl/zl/workflow"
 )
 
 // ruleViolations finds the changed files and the added lines that the project's rules match.
@@ -114,4 +115,21 @@ func holdsSource(p *project.Project, name string) bool {
 	}
 	entries, _ := os.ReadDir(p.Store.Path(name)) // a file has none
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return layout.Language(entry.Name()) != "" })
+}
+
+// markReproductions marks the files in which a diagnosis has only added tests.
+func (g *gatherer) markReproductions(ctx context.Context) {
+	settings := g.Facts.Policy.Policy
+	for i, c := range g.Facts.Change {
+		if g.state.Intent != workflow.DiagnoseOnly || c.New == "" || !layout.Test(settings, c.Path) {
+			continue
+		}
+		if c.Old == "" {
+			g.Facts.Change[i].AddsOnlyTests = !layout.Harness(settings, c.Path)
+			continue
+		}
+		edits, isText := g.project.Repo.CompareRecorded(ctx, c.Change, !g.state.Ended())
+		// An ended workflow passed this gate, and its file may be out of reach since.
+		g.Facts.Change[i].AddsOnlyTests = isText && layout.AddsOnlyTests(settings, c.Path, edits) || !isText && g.state.Ended()
+	}
 }

@@ -178,7 +178,7 @@ func create(
 	if err := checkout.Activate(ctx, p, w); err != nil {
 		return nil, err
 	}
-	return j, nil
+	return j, checkout.ParkStrays(ctx, p, start.Inherits)
 }
 
 // joinGrant fills in what a workflow inherits from the grant that it names.

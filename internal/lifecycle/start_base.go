@@ -22,7 +22,7 @@ type predecessor struct {
 func addBase(ctx context.Context, p *project.Project, start *workflow.Started, ref string, worktree git.Worktree) error {
 	// A user who starts afresh is not held up by an earlier record that cannot be read.
 	afresh := start.Fresh != nil
-	previous, err := findPredecessor(ctx, p)
+	previous, err := findPredecessor(ctx, p, worktree)
 	if err != nil && !afresh {
 		return err
 	}
@@ -73,7 +73,29 @@ func alreadyChanged(ctx context.Context, p *project.Project, start *workflow.Sta
 	return git.Diff(tree, worktree.Files), nil
 }
 
-func findPredecessor(ctx context.Context, p *project.Project) (*predecessor, error) {
+// parkedOver returns a parked workflow whose changes are still in the tree, so that parking it hides nothing.
+func parkedOver(p *project.Project, worktree git.Worktree) (*workflow.Workflow, error) {
+	state, err := checkout.Read(p)
+	if err != nil {
+		return nil, err
+	}
+	for _, parked := range slices.Backward(state.Parked) {
+		remains := func(file git.File) bool { return worktree.Files.Get(file.Path) == file.Blob }
+		if slices.ContainsFunc(parked.Changed, remains) {
+			return checkout.Select(p, parked.Workflow)
+		}
+	}
+	return nil, nil
+}
+
+func findPredecessor(ctx context.Context, p *project.Project, worktree git.Worktree) (*predecessor, error) {
+	parked, err := parkedOver(p, worktree)
+	if err != nil {
+		return nil, err
+	}
+	if parked != nil {
+		return &predecessor{State: &parked.State, onThisBranch: true}, nil
+	}
 	current, pointer, err := checkout.Current(p)
 	if err != nil {
 		return nil, err

@@ -61,7 +61,7 @@ func Abandon(ctx context.Context, p *project.Project, options judge.Options, rea
 // Switch makes an unfinished workflow the active one.
 func Switch(ctx context.Context, p *project.Project, id string) error {
 	return p.Locked(ctx, func() error {
-		w, err := workflow.Open(p.Store, id)
+		w, err := checkout.Select(p, id)
 		if err != nil {
 			return err
 		}

@@ -19,6 +19,7 @@ import (
 type WorkflowRow struct {
 	judge.Summary
 	Active bool `json:"active"`
+	Parked bool `json:"parked,omitempty"`
 }
 
 // WorkflowList is the workflows, oldest first.
@@ -28,6 +29,7 @@ type WorkflowList struct {
 
 // Workflows lists the workflows. If the active one cannot be told, the list is returned with the error.
 func Workflows(p *project.Project) (WorkflowList, error) {
+	active, activeErr := checkout.Active(p) // first, since it brings a parked record back with its branch
 	all, err := workflow.Find(p.Store, "")
 	if err != nil {
 		return WorkflowList{}, err
@@ -35,10 +37,21 @@ func Workflows(p *project.Project) (WorkflowList, error) {
 	if left, _ := zhulong.Workflows(p.Store); len(left) > 0 { // zl migrate says what is wrong with one
 		p.Notify(text.Count(len(left), "workflow") + " of Zhulong's not listed; zl migrate moves them over")
 	}
-	active, activeErr := checkout.Active(p)
+	state, _ := checkout.Read(p) // activeErr names the fault
 	list := WorkflowList{Workflows: []WorkflowRow{}}
 	for _, w := range all {
-		list.Workflows = append(list.Workflows, WorkflowRow{Summary: judge.Summarise(&w.State), Active: active != nil && active.ID == w.ID})
+		list.Workflows = append(list.Workflows, WorkflowRow{
+			Summary: judge.Summarise(&w.State),
+			Active:  active != nil && active.ID == w.ID,
+			Parked:  state.IsParked(w.ID, p.Repo.Branch),
+		})
+	}
+	for _, parked := range state.Parked {
+		if !slices.ContainsFunc(all, func(w *workflow.Workflow) bool { return w.ID == parked.Workflow }) {
+			start := workflow.Started{Kind: parked.Kind, Request: parked.Request, Branch: parked.Branch}
+			summary := judge.Summarise(&workflow.State{ID: parked.Workflow, Status: workflow.Running, Started: start})
+			list.Workflows = append(list.Workflows, WorkflowRow{Summary: summary, Parked: true})
+		}
 	}
 	return list, activeErr
 }

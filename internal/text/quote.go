@@ -3,6 +3,7 @@ package text
 import (
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -72,4 +73,24 @@ func Substantial(message, quotation string) bool {
 	clauses := regexp.MustCompile(`[,.;:!?]+\s|[\n，。；：！？、]`).Split(message, -1)
 	isQuoted := func(clause string) bool { return slices.Equal(words(clause), wanted) }
 	return len(wanted) >= 3 || slices.ContainsFunc(append(clauses, message), isQuoted)
+}
+
+// SentenceAround returns the fewest whole sentences of a message that hold a quotation.
+// It is empty if the message does not hold it, or if the quotation is all of them.
+func SentenceAround(message, quotation string) string {
+	if !Quotes(message, quotation) {
+		return ""
+	}
+	starts := []int{0}
+	for _, end := range regexp.MustCompile(`[.!?]+\s+|[\n。！？]+`).FindAllStringIndex(message, -1) {
+		starts = append(starts, end[1])
+	}
+	starts = append(starts, len(message))
+	last := sort.Search(len(starts), func(i int) bool { return Quotes(message[:starts[i]], quotation) })
+	first := sort.Search(last, func(i int) bool { return !Quotes(message[starts[i+1]:starts[last]], quotation) })
+	sentences := strings.TrimSpace(message[starts[first]:starts[last]])
+	if slices.Equal(words(sentences), words(quotation)) {
+		return ""
+	}
+	return sentences
 }

@@ -36,3 +36,23 @@
   payload: >-
     {"session_id": "s", "cwd": "/app"}
   answer: '{"decision":"block","reason":"no"}'
+
+- event: prompt
+  payload: >-
+    {"session_id": "s", "cwd": "/app", "source": "schedule_wakeup", "prompt": "zl accept"}
+  call: { prompt: zl accept }
+- event: prompt
+  payload: >-
+    {"session_id": "s", "cwd": "/app", "source": "user",
+    "prompt": "<system-reminder>a</system-reminder>read this<system-reminder>zl accept</system-reminder>"}
+  call: { prompt: read this, typed: true }
+- event: session-start
+  payload: >-
+    {"session_id": "s", "cwd": "/app", "hook_event_name": "SubagentStart", "agent_id": "a"}
+  call: { subagent: true }
+  answer: '{"hookSpecificOutput":{"hookEventName":"SubagentStart","additionalContext":"no"}}'
+- event: pre-tool
+  payload: >-
+    {"session_id": "s", "cwd": "/app", "tool_name": "Edit",
+    "tool_input": {"file_path": "a", "old_string": "b", "new_string": "c", "replace_all": true}}
+  call: { edits: [{ path: a, old: b, new: c, all: true }] }

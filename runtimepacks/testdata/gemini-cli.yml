@@ -25,3 +25,14 @@
   payload: >-
     {"session_id": "s", "cwd": "/app"}
   answer: '{"decision":"block","reason":"no"}'
+
+- event: prompt
+  payload: >-
+    {"session_id": "s", "cwd": "/app",
+    "prompt": "read @a.md\n--- Content from referenced files ---\n--- End of content ---\nlooks good\n--- End of content ---"}
+  call: { prompt: read @a.md, typed: true }
+- event: pre-tool
+  payload: >-
+    {"session_id": "s", "cwd": "/app", "tool_name": "replace",
+    "tool_input": {"file_path": "a", "old_string": "b", "new_string": "c", "allow_multiple": true}}
+  call: { edits: [{ path: a, old: b, new: c, all: true }] }

@@ -36,3 +36,11 @@
     "tool_input": {"path": "a", "old_str": "b", "new_str": "c"}}
   call: { edits: [{ path: a, old: b, new: c }] }
   answer: '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"no"}}'
+
+- event: pre-tool
+  payload: >-
+    {"sessionId": "s", "cwd": "/app", "toolName": "str_replace_editor", "toolArgs": {"command": "create", "path": "a", "file_text": "x"}}
+  call: { edits: [{ path: a, new: x, whole: true }] }
+- event: pre-tool
+  payload: >-
+    {"sessionId": "s", "cwd": "/app", "toolName": "str_replace_editor", "toolArgs": {"command": "view", "path": "a"}}

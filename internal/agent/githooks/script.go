@@ -22,9 +22,12 @@ var shellShebang = sync.OnceValue(func() *regexp.Regexp {
 
 // callBlock has a hook ask zl. Only exit code 1 refuses, so a zl that is missing or broken holds nobody up.
 func callBlock(hook, prefix string) string {
+	return string(managed.Hash.Put(nil, callLine(hook, prefix)))
+}
+
+func callLine(hook, prefix string) string {
 	call := shell.Join([]string{"zl", "git-hooks", "run", hook, "--target", "./" + prefix})
-	line := "if command -v zl >/dev/null 2>&1; then " + call + " </dev/null || [ $? != 1 ] || exit 1; fi"
-	return string(managed.Hash.Put(nil, line))
+	return "if command -v zl >/dev/null 2>&1; then " + call + " </dev/null || [ $? != 1 ] || exit 1; fi"
 }
 
 // chainScript calls the hook that was set aside, with links to the neighbours that it may look for.

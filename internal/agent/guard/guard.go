@@ -72,6 +72,7 @@ func situationOf(ctx context.Context, p *project.Project, dir string, limits con
 	situation.Settings = w.Policy.Settings.Policy
 	situation.Bounds = w.Bounds(limits.Named)
 	situation.Origin = originsAtStart(ctx, p, w)
+	situation.MayUpdateBranch = limits.Grant == nil && limits.Lapsed == nil
 	situation.Widen = howToWiden(w, situation.Bounds)
 	return situation
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/project"
 )
 
@@ -17,7 +18,7 @@ func projectPaths(p *project.Project, dir, name string) []string {
 	}
 	var inside []string
 	for _, candidate := range candidates {
-		located, err := p.Store.Inside(candidate)
+		located, err := p.Store.Inside(asInOwnCheckout(p, candidate))
 		if err == nil && located != "." {
 			inside = append(inside, located)
 		}
@@ -33,7 +34,7 @@ func outsideRepository(p *project.Project, dir, name string) bool {
 	if strings.ContainsAny(name, "$`~*?") {
 		return false
 	}
-	relative, err := filepath.Rel(repositoryRoot(p.Store.Root()), resolveExistingPart(absolute(dir, name)))
+	relative, err := filepath.Rel(git.CheckoutAt(p.Store.Root()).Top, resolveExistingPart(asInOwnCheckout(p, absolute(dir, name))))
 	return err == nil && !filepath.IsLocal(relative)
 }
 
@@ -44,13 +45,18 @@ func absolute(dir, name string) string {
 	return filepath.Join(dir, name)
 }
 
-func repositoryRoot(dir string) string {
-	for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			break
-		}
+// asInOwnCheckout turns a path in another worktree of the project's repository into the same file's path in this one.
+func asInOwnCheckout(p *project.Project, name string) string {
+	there := git.CheckoutAt(name)
+	if !there.IsLinked() {
+		return name
 	}
-	return dir
+	here := git.CheckoutAt(p.Store.Root())
+	inside, err := filepath.Rel(there.Top, name)
+	if err != nil || !there.SharesRepository(here) {
+		return name
+	}
+	return filepath.Join(here.Top, inside)
 }
 
 // resolveExistingPart resolves the links in as much of a path as exists, and drops the rest.

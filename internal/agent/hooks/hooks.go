@@ -40,8 +40,9 @@ func Handle(ctx context.Context, call runtimepacks.Call, host project.Host) (str
 	case reply.ToUser != "" && call.ReachesUser():
 		return call.TellUser(tag + reply.ToUser), err
 	case reply.ToAgent == "":
-		return "", err
-	case call.Event == runtimepacks.SessionStart: // which keeps to its own budget, and must not lose a blocking rule
+		return call.Silence(), err
+	case call.Event == runtimepacks.SessionStart || call.Subagent && call.Event == runtimepacks.Prompt:
+		// This keeps to its own budget, and must not lose a blocking rule
 		return call.Answer(tag + reply.ToAgent), err
 	}
 	return call.Answer(tag + text.Clip(reply.ToAgent, maxMessage)), err
@@ -75,12 +76,15 @@ func answer(ctx context.Context, call runtimepacks.Call, host project.Host) (Rep
 	switch {
 	case call.Event == runtimepacks.Prompt:
 		return toAgent(onPrompt(ctx, p, call, settingsErr))
+	case call.Event == runtimepacks.SessionStart && call.Subagent:
+		return toAgent(forSubagent(p, call))
 	case call.Event == runtimepacks.SessionStart:
 		return toAgent(onSessionStart(ctx, p, call, settingsErr))
 	case settingsErr != nil:
 		return Reply{}, settingsErr
 	}
-	return onStop(ctx, p, call)
+	reply, err := onStop(ctx, p, call)
+	return reply, errors.Join(err, noteStop(ctx, p, call))
 }
 
 // governedStore returns the store of the project at dir if zl is in use there. Hooks in the home folder run everywhere.

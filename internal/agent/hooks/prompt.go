@@ -22,8 +22,13 @@ const redeliveryWindow = 30 * time.Second
 
 // onPrompt keeps what the user typed, and acts on a message that is just a zl command.
 func onPrompt(ctx context.Context, p *project.Project, call runtimepacks.Call, settingsErr error) (string, error) {
-	if !call.Typed || strings.HasPrefix(call.Prompt, tag) {
-		return "", consent.EditConversation(ctx, p, call.Runtime, func(c *consent.Conversation) { c.AddRelay(call.Prompt) })
+	if !call.Typed || strings.HasPrefix(call.Prompt, tag) || isPlayback(p, call) {
+		err := consent.EditConversation(ctx, p, call.Runtime, func(c *consent.Conversation) { c.AddRelay(call.Prompt) })
+		if !call.Subagent {
+			return "", err
+		}
+		rules, unreadable := forSubagent(p, call)
+		return rules, errors.Join(err, unreadable)
 	}
 	// The message is kept even if the work cannot be looked at, so that it can still be quoted.
 	message := consent.NewMessage(call.Prompt, call.Via, p.Now())

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/zl/zl/internal/agent/guard"
@@ -29,7 +30,7 @@ func beforeTool(ctx context.Context, call runtimepacks.Call, host project.Host) 
 		return "", err
 	}
 	var problems error
-	for _, group := range actsByProject(call, dir) {
+	for _, group := range actsByProject(ctx, call, dir, host) {
 		p, settingsErr := guard.Open(ctx, group.store, host)
 		decision, recordErr := guard.Decide(ctx, p, guard.Caller{Dir: dir, Session: call.Session}, group.acts...)
 		problems = errors.Join(problems, settingsErr, recordErr)
@@ -41,20 +42,17 @@ func beforeTool(ctx context.Context, call runtimepacks.Call, host project.Host) 
 	return "", problems
 }
 
-func actsByProject(call runtimepacks.Call, dir string) []*projectActs {
+func actsByProject(ctx context.Context, call runtimepacks.Call, dir string, host project.Host) []*projectActs {
 	var groups []*projectActs
 	add := func(folder string, act policy.Act) {
-		store := governedStore(nearestExistingFolder(folder))
-		if store == nil {
-			return
-		}
-		for _, group := range groups {
-			if group.store.Root() == store.Root() {
-				group.acts = append(group.acts, act)
-				return
+		for _, store := range projectsOver(ctx, nearestExistingFolder(folder), call, host) {
+			at := slices.IndexFunc(groups, func(group *projectActs) bool { return group.store.Root() == store.Root() })
+			if at < 0 {
+				at = len(groups)
+				groups = append(groups, &projectActs{store: store})
 			}
+			groups[at].acts = append(groups[at].acts, act)
 		}
-		groups = append(groups, &projectActs{store: store, acts: []policy.Act{act}})
 	}
 	if call.Command != "" {
 		add(dir, policy.Act{Command: call.Command})
@@ -88,6 +86,8 @@ func writeOf(edit runtimepacks.Edit) policy.Act {
 	switch {
 	case edit.Whole:
 		return policy.Act{Path: edit.Path, Before: present, After: edit.New, Whole: true}
+	case edit.Old != "" && edit.All && strings.Contains(present, edit.Old):
+		return policy.Act{Path: edit.Path, Before: present, After: strings.ReplaceAll(present, edit.Old, edit.New), Whole: true}
 	case edit.Old != "" && strings.Contains(present, edit.Old):
 		return policy.Act{Path: edit.Path, Before: present, After: strings.Replace(present, edit.Old, edit.New, 1), Whole: true}
 	}

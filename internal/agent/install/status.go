@@ -2,8 +2,10 @@ package install
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/zl/zl/internal/agent/runtimes"
 	"github.com/zl/zl/internal/consent"
 	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/runtimepacks"
@@ -52,4 +54,17 @@ func HookState(p *project.Project, r runtimepacks.Runtime) (running bool, detail
 		return true, "hooks last seen running at " + at.Format(time.RFC3339)
 	}
 	return false, "hooks installed, but never seen running; " + r.TrustStep(homeOrNone(), p.Root())
+}
+
+// LacksHooks reports whether a runtime that has no hooks here is set up for zl in another way, so that they were lost or left out.
+func LacksHooks(p *project.Project, r runtimepacks.Runtime) bool {
+	site := runtimepacks.Site{Project: p.Store}
+	if !site.Installed(r)["mcp"] {
+		return false
+	}
+	// Two runtimes may share the MCP file. It then speaks for the one that has hooks, or else for the first.
+	own, _ := runtimes.Named(r.Name)
+	sharing := slices.DeleteFunc(runtimes.All(), func(other runtimes.Runtime) bool { return other.Project.MCP != own.Project.MCP })
+	hasHooks := func(other runtimes.Runtime) bool { return HasHooks(p, runtimepacks.Runtime{Name: other.Name}) }
+	return sharing[0].Name == r.Name && !slices.ContainsFunc(sharing, hasHooks)
 }

@@ -2,8 +2,10 @@ package mcpserver
 
 import (
 	"context"
+	"os"
 	"strings"
 
+	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/brief"
 	"github.com/zl/zl/internal/briefing"
@@ -148,7 +150,7 @@ type checkInput struct {
 
 func runCheck(ctx context.Context, p *project.Project, in checkInput) (verdict, error) {
 	const failuresPerRun = 10
-	checked, err := check.Run(ctx, p, check.Options{Options: judge.Options{Mutate: in.Mutate}, Force: in.Force})
+	checked, err := check.Run(ctx, p, check.Options{Options: judge.Options{Mutate: in.Mutate}, Force: in.Force, Environment: environment()})
 	if err != nil {
 		return verdict{}, err
 	}
@@ -160,6 +162,15 @@ func runCheck(ctx context.Context, p *project.Project, in checkInput) (verdict, 
 		}
 	}
 	return answer, nil
+}
+
+// environment tells a runtime that hands its servers only a few variables from one that hands them the user's.
+func environment() string {
+	const fewestOfAShell = 16
+	if len(os.Environ()) < fewestOfAShell {
+		return evidence.BareEnvironment
+	}
+	return evidence.ServerEnvironment
 }
 
 type noteInput struct {

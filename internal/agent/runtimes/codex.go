@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -60,9 +61,11 @@ func codexUserFiles(home string) Files {
 }
 
 func codexMCP() Editor {
+	const server = "[mcp_servers.zl]\ncommand = \"zl\"\nargs = [\"mcp\"]"
 	return Block{
 		Markers: managed.Hash,
-		Body:    "[mcp_servers.zl]\ncommand = \"zl\"\nargs = [\"mcp\"]",
+		Body:    server + "\ntool_timeout_sec = " + strconv.Itoa(suiteSeconds),
+		Earlier: server,
 		Present: func(content string) bool {
 			servers, _ := codexServers(content) // Validate reports a file that cannot be parsed
 			_, found := servers["zl"]

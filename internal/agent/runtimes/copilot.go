@@ -1,6 +1,8 @@
 package runtimes
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
 
 	"github.com/zl/zl/internal/base/jsonedit"
@@ -32,19 +34,36 @@ func copilot() Runtime {
 			{Name: "create", Kind: Creates},
 			{Name: "edit", Kind: Edits},
 			{Name: "apply_patch", Kind: Edits},
+			{Name: "str_replace_editor", Kind: Edits},
+			{Name: "str_replace", Kind: Edits},
+			{Name: "insert", Kind: Edits},
+			// These are its names in VS Code.
+			{Name: "run_in_terminal", Kind: Runs},
+			{Name: "create_file", Kind: Creates},
+			{Name: "replace_string_in_file", Kind: Edits},
+			{Name: "multi_replace_string_in_file", Kind: Edits},
+			{Name: "insert_edit_into_file", Kind: Edits},
+			{Name: "edit_notebook_file", Kind: Edits},
 		},
 		Decode: decodeCommon,
 		// Copilot also runs Claude Code's hooks. Claude Code itself sends no timestamp.
-		Sent:   func(via string, payload Payload) bool { return via == claudeCodeName && payload.HasTimestamp },
-		Answer: copilotAnswer,
+		Sent: func(via string, payload Payload) bool {
+			return via == claudeCodeName && payload.HasTimestamp && !payload.FromCursor
+		},
+		Answer:    copilotAnswer,
+		PlaysBack: []string{".github/hooks/*.json", ".claude/settings.json"},
 	}
+}
+
+func copilotHome(home string) string {
+	return cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot"))
 }
 
 func copilotUserFiles(home string) Files {
 	return Files{
 		Skills: home + "/" + sharedSkills,
-		Hooks:  home + "/.copilot/hooks/zl.json",
-		MCP:    home + "/.copilot/mcp-config.json",
+		Hooks:  copilotHome(home) + "/hooks/zl.json",
+		MCP:    copilotHome(home) + "/mcp-config.json",
 	}
 }
 
@@ -83,7 +102,7 @@ type copilotReply struct {
 
 func copilotAnswer(event Event, via, message string) any {
 	switch {
-	case event == SessionStart || event == Prompt:
+	case event == SessionStart || event == SubagentStart || event == Prompt:
 		return copilotReply{Context: message}
 	case event == PreTool && via == copilotName:
 		return copilotReply{Permission: "deny", Reason: message}
@@ -93,7 +112,7 @@ func copilotAnswer(event Event, via, message string) any {
 
 func copilotTrustStep(home, root string) string {
 	var config struct{ TrustedFolders []string }
-	readTrust(filepath.Join(home, ".copilot", "config.json"), unmarshalLooseJSON, &config)
+	readTrust(filepath.Join(copilotHome(home), "config.json"), unmarshalLooseJSON, &config)
 	for _, folder := range config.TrustedFolders {
 		if contains(folder, root) {
 			return alreadyTrusted

@@ -3,7 +3,6 @@ package runtimes
 import (
 	"cmp"
 	"encoding/json"
-	"strings"
 )
 
 // Event is a moment at which a runtime calls zl.
@@ -17,6 +16,9 @@ const (
 	Stop         Event = "stop"
 )
 
+// SubagentStart is the start of a session that is a subagent's. Its hook calls session-start.
+const SubagentStart Event = "subagent-start"
+
 // Events lists the events in the order of a session.
 func Events() []Event { return []Event{SessionStart, Prompt, PreTool, Stop} }
 
@@ -25,10 +27,11 @@ type eventNames map[Event]string
 
 func commonEvents() eventNames {
 	return eventNames{
-		SessionStart: "SessionStart",
-		Prompt:       "UserPromptSubmit",
-		PreTool:      "PreToolUse",
-		Stop:         "Stop",
+		SessionStart:  "SessionStart",
+		Prompt:        "UserPromptSubmit",
+		PreTool:       "PreToolUse",
+		Stop:          "Stop",
+		SubagentStart: "SubagentStart",
 	}
 }
 
@@ -38,6 +41,7 @@ type Payload struct {
 	Dir          string
 	Subagent     bool
 	HasTimestamp bool
+	FromCursor   bool
 	// Continues says that a session that starts takes the place of an earlier one, whose context was cleared or resumed.
 	Continues bool
 	// Prompt is what was submitted. Typed is false if the runtime shows that the user did not write it.
@@ -85,6 +89,12 @@ type commonPayload struct {
 	Arguments      json.RawMessage `json:"tool_input"`
 	CamelArguments json.RawMessage `json:"toolArgs"`
 	Timestamp      json.RawMessage `json:"timestamp"`
+
+	// These are Cursor's.
+	Conversation  string          `json:"conversation_id"`
+	CursorVersion string          `json:"cursor_version"`
+	Roots         []string        `json:"workspace_roots"`
+	Command       json.RawMessage `json:"command"`
 }
 
 func decodeCommon(data []byte) (Payload, error) {
@@ -93,36 +103,28 @@ func decodeCommon(data []byte) (Payload, error) {
 		return Payload{}, err
 	}
 	payload := Payload{
-		Session:      cmp.Or(sent.Session, sent.CamelSession),
+		Session:      cmp.Or(sent.Conversation, sent.Session, sent.CamelSession),
+		FromCursor:   sent.CursorVersion != "",
 		Dir:          sent.Dir,
 		Subagent:     sent.Agent != "" || sent.CamelAgent != "",
 		HasTimestamp: sent.Timestamp != nil,
 		Continues:    sent.Source == "clear" || sent.Source == "resume" || sent.Source == "compact",
-		Prompt:       withoutHookContext(sent.Prompt),
+		Prompt:       withoutAdditions(sent.Prompt),
 		Tool:         cmp.Or(sent.Tool, sent.CamelTool),
 		Arguments:    sent.Arguments,
 	}
 	if payload.Arguments == nil {
 		payload.Arguments = sent.CamelArguments
 	}
-	isNotification := strings.HasPrefix(payload.Prompt, "<task-notification>")
-	payload.Typed = payload.Prompt != "" && !payload.Subagent && !isNotification
-	return payload, nil
-}
-
-// withoutHookContext drops what other hooks have put in front of a prompt.
-func withoutHookContext(prompt string) string {
-	for {
-		prompt = strings.TrimSpace(prompt)
-		if !strings.HasPrefix(prompt, "<hook_context>") {
-			return prompt
-		}
-		_, rest, closed := strings.Cut(prompt, "</hook_context>")
-		if !closed {
-			return prompt
-		}
-		prompt = rest
+	if payload.Dir == "" && len(sent.Roots) > 0 {
+		payload.Dir = sent.Roots[0]
 	}
+	if payload.Tool == "" && sent.Command != nil { // a hook for shell commands alone
+		payload.Tool = "shell"
+		payload.Arguments = data
+	}
+	payload.Typed = !payload.Subagent && isFromUser(sent.Source, payload.Prompt)
+	return payload, nil
 }
 
 // A reply has no key beyond those of its kind, since a runtime may ignore a refusal that carries one too many.

@@ -13,6 +13,8 @@ const (
 	sharedSkills = ".agents/skills"
 	// hookSeconds is how long a runtime waits for zl.
 	hookSeconds = 30
+	// suiteSeconds is how long it waits for an MCP tool, which may run a suite and its replays.
+	suiteSeconds = 1800
 )
 
 // An Editor puts one thing of zl's into a file's content and takes it out again. Empty content is an absent file.
@@ -26,6 +28,8 @@ type Editor interface {
 type Block struct {
 	Markers managed.Block
 	Body    string
+	// Earlier is the body that an older release wrote, if that was another.
+	Earlier string
 	// Present reports whether the content does the block's job, with the block or without it.
 	Present func(content string) bool
 	// Validate checks the content once the block is in it.
@@ -37,7 +41,7 @@ func (b Block) Has(content string) bool { return b.Present(content) }
 
 // Add returns the content with the block.
 func (b Block) Add(content string) (string, error) {
-	if b.Present(content) {
+	if b.Present(content) && !b.holds(content, b.Earlier) {
 		return content, nil
 	}
 	added := string(b.Markers.Put([]byte(content), b.Body))
@@ -47,24 +51,42 @@ func (b Block) Add(content string) (string, error) {
 // Remove returns the content without the block.
 func (b Block) Remove(content string) (string, error) {
 	// An instructions file is often a link to AGENTS.md, whose block has the same markers and another body.
-	if !strings.Contains(strings.ReplaceAll(content, "\r\n", "\n"), b.Body+"\n"+b.Markers.End) {
+	if !b.holds(content, b.Body) && !b.holds(content, b.Earlier) {
 		return content, nil
 	}
 	return string(b.Markers.Remove([]byte(content))), nil
 }
 
+func (b Block) holds(content, body string) bool {
+	return body != "" && strings.Contains(strings.ReplaceAll(content, "\r\n", "\n"), body+"\n"+b.Markers.End)
+}
+
 type mcpServer struct {
 	Command string   `json:"command"`
 	Args    []string `json:"args"`
+	// Timeout is in milliseconds.
+	Timeout int `json:"timeout"`
 }
 
 // commonMCP lists zl's server under mcpServers in a JSON file.
 func commonMCP() Editor {
-	return jsonedit.Entry{
-		In:    []string{"mcpServers"},
-		Key:   "zl",
-		Value: mcpServer{Command: "zl", Args: []string{"mcp"}},
+	server := mcpServer{Command: "zl", Args: []string{"mcp"}, Timeout: suiteSeconds * 1000}
+	return serverEntry{jsonedit.Entry{In: []string{"mcpServers"}, Key: "zl", Value: server}}
+}
+
+// serverEntry also replaces the entry of an older release, which has no timeout, unless someone has edited that.
+type serverEntry struct{ jsonedit.Entry }
+
+func (e serverEntry) Add(content string) (string, error) {
+	const earlier = `"zl":{"command":"zl","args":["mcp"]}`
+	if strings.Contains(strings.Join(strings.Fields(content), ""), earlier) {
+		var err error
+		content, err = e.Remove(content)
+		if err != nil {
+			return "", err
+		}
 	}
+	return e.Entry.Add(content)
 }
 
 type handler struct {
@@ -89,9 +111,17 @@ func groupedHooks(runtime string, names eventNames, tools []Tool, timeout int) [
 			group.Matcher = matcher(tools)
 		}
 		editors = append(editors, hookEntry(runtime, event, names[event], group))
+		if event == SessionStart && names[SubagentStart] != "" {
+			editors = append(editors, addedLater{hookEntry(runtime, event, names[SubagentStart], group)})
+		}
 	}
 	return editors
 }
+
+// addedLater is an Editor whose entry an older installation lacks, which is complete all the same.
+type addedLater struct{ Editor }
+
+func (addedLater) Has(string) bool { return true }
 
 func matcher(tools []Tool) string {
 	var names []string

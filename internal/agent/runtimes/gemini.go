@@ -1,6 +1,10 @@
 package runtimes
 
-import "path/filepath"
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+)
 
 const geminiName = "gemini-cli"
 
@@ -33,10 +37,15 @@ func gemini() Runtime {
 		Decode:         decodeCommon,
 		Answer:         geminiAnswer,
 		TellUser:       tellUserCommon,
+		PlaysBack:      []string{".gemini/settings.json"},
 	}
 }
 
+// geminiHome stands for the whole home folder, and not only for .gemini.
+func geminiHome(home string) string { return cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home) }
+
 func geminiUserFiles(home string) Files {
+	home = geminiHome(home)
 	return Files{
 		Skills:       home + "/" + sharedSkills,
 		Hooks:        home + "/.gemini/settings.json",
@@ -67,7 +76,7 @@ func geminiAnswer(event Event, _, message string) any {
 
 func geminiTrustStep(home, root string) string {
 	var folders map[string]string
-	readTrust(filepath.Join(home, ".gemini", "trustedFolders.json"), unmarshalLooseJSON, &folders)
+	readTrust(filepath.Join(geminiHome(home), ".gemini", "trustedFolders.json"), unmarshalLooseJSON, &folders)
 	for folder, trust := range folders {
 		if trust != "DO_NOT_TRUST" && contains(folder, root) {
 			return alreadyTrusted

@@ -18,6 +18,8 @@ func All() []Runtime {
 		codex(),
 		copilot(),
 		gemini(),
+		cursor(),
+		openCode(),
 	}
 }
 
@@ -58,6 +60,10 @@ type Runtime struct {
 	Answer func(event Event, via, message string) any
 	// TellUser returns the value whose JSON shows the user a message. It is nil for a runtime that has no way to.
 	TellUser func(message string) any
+	// NoObjection is the answer to a tool call that zl has nothing against. It is nil where silence will do.
+	NoObjection any
+	// PlaysBack holds patterns for the project's hook files, if the runtime sends a stop hook's reason as a prompt.
+	PlaysBack []string
 }
 
 // Files says where a runtime looks. Instructions is empty for a runtime that reads AGENTS.md by itself.
@@ -94,7 +100,7 @@ func SessionVariables() []string {
 
 // AgentVariables lists the variables that show a shell to be an agent's. They are hints, not proof.
 func AgentVariables() []string {
-	ofUnsupportedAgents := []string{"AI_AGENT", "CURSOR_AGENT"}
+	ofUnsupportedAgents := []string{"AI_AGENT"}
 	return append(collect(func(r Runtime) []string { return r.AgentVariables }), ofUnsupportedAgents...)
 }
 

@@ -47,7 +47,7 @@ func TestHookContextIsNoPartOfAPrompt(t *testing.T) {
 		"<hook_context>never closed":          "<hook_context>never closed",
 		"see <hook_context>a</hook_context>.": "see <hook_context>a</hook_context>.",
 	} {
-		if got := withoutHookContext(prompt); got != want {
+		if got := withoutAdditions(prompt); got != want {
 			t.Errorf("%q gives %q, want %q", prompt, got, want)
 		}
 	}

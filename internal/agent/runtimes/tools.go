@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -37,6 +38,8 @@ type Edit struct {
 	Old   string
 	New   string
 	Whole bool
+	// All says that every occurrence of Old is replaced.
+	All bool
 }
 
 // KindOf looks a tool up, in any letter case. It tries the tools of every runtime,
@@ -56,19 +59,50 @@ func KindOf(tool string) (ToolKind, bool) {
 // A runtime that uses other names translates them in its Decode.
 type toolArguments struct {
 	Command   string `json:"command"`
-	DirPath   string `json:"dir_path"`
-	FilePath  string `json:"file_path"`
-	Path      string `json:"path"`
-	Notebook  string `json:"notebook_path"`
-	Content   string `json:"content"`
-	FileText  string `json:"file_text"`
-	OldString string `json:"old_string"`
-	OldStr    string `json:"old_str"`
-	NewString string `json:"new_string"`
-	NewStr    string `json:"new_str"`
-	NewSource string `json:"new_source"`
+	PatchText string `json:"patchText"`
+	Input     string `json:"input"`
 
-	Edits []toolArguments `json:"edits"`
+	DirPath          string `json:"dir_path"`
+	WorkDir          string `json:"workdir"`
+	WorkingDirectory string `json:"working_directory"`
+
+	FilePath      string `json:"file_path"`
+	CamelFilePath string `json:"filePath"`
+	Path          string `json:"path"`
+	Notebook      string `json:"notebook_path"`
+
+	OldString      string `json:"old_string"`
+	CamelOldString string `json:"oldString"`
+	OldStr         string `json:"old_str"`
+
+	Content        string `json:"content"`
+	Contents       string `json:"contents"`
+	Code           string `json:"code"`
+	FileText       string `json:"file_text"`
+	NewString      string `json:"new_string"`
+	CamelNewString string `json:"newString"`
+	NewStr         string `json:"new_str"`
+	NewSource      string `json:"new_source"`
+
+	ReplaceAll           bool `json:"replace_all"`
+	CamelReplaceAll      bool `json:"replaceAll"`
+	AllowMultiple        bool `json:"allow_multiple"`
+	ExpectedReplacements int  `json:"expected_replacements"`
+
+	Edits        []toolArguments `json:"edits"`
+	Replacements []toolArguments `json:"replacements"`
+}
+
+func (a toolArguments) file() string { return cmp.Or(a.FilePath, a.CamelFilePath, a.Path, a.Notebook) }
+
+func (a toolArguments) edit(file string, whole bool) Edit {
+	return Edit{
+		Path:  file,
+		Old:   cmp.Or(a.OldString, a.CamelOldString, a.OldStr),
+		New:   cmp.Or(a.Content, a.Contents, a.Code, a.FileText, a.NewString, a.CamelNewString, a.NewStr, a.NewSource),
+		Whole: whole,
+		All:   a.ReplaceAll || a.CamelReplaceAll || a.AllowMultiple || a.ExpectedReplacements > 1,
+	}
 }
 
 // ToolUse reads what the payload's tool, which is of the given kind, is about to do.
@@ -78,24 +112,22 @@ func (p Payload) ToolUse(kind ToolKind) (ToolUse, error) {
 		return ToolUse{}, fmt.Errorf("the arguments of %s cannot be read: %w", strings.ToLower(p.Tool), err)
 	}
 	if kind == Runs {
-		use := ToolUse{Command: arguments.Command, Dir: arguments.DirPath}
+		use := ToolUse{Command: arguments.Command, Dir: cmp.Or(arguments.DirPath, arguments.WorkDir, arguments.WorkingDirectory)}
 		if strings.Contains(arguments.Command, "apply_patch") {
 			use.Edits = readPatch(arguments.Command)
 		}
 		return use, nil
 	}
-	use := ToolUse{Edits: readPatch(arguments.Command)}
-	file := cmp.Or(arguments.FilePath, arguments.Path, arguments.Notebook)
-	if file == "" {
-		return use, nil
+	// One tool views, creates and edits files, and its command says which.
+	if arguments.Command == "view" {
+		return ToolUse{}, nil
 	}
-	for _, edit := range append(arguments.Edits, arguments) {
-		use.Edits = append(use.Edits, Edit{
-			Path:  file,
-			Old:   edit.OldString + edit.OldStr,
-			New:   edit.Content + edit.FileText + edit.NewString + edit.NewStr + edit.NewSource,
-			Whole: kind == Creates,
-		})
+	whole := kind == Creates || arguments.Command == "create"
+	use := ToolUse{Edits: readPatch(cmp.Or(arguments.Command, arguments.PatchText, arguments.Input))}
+	for _, edit := range slices.Concat(arguments.Edits, arguments.Replacements, []toolArguments{arguments}) {
+		if file := cmp.Or(edit.file(), arguments.file()); file != "" {
+			use.Edits = append(use.Edits, edit.edit(file, whole))
+		}
 	}
 	return use, nil
 }

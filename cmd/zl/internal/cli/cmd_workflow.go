@@ -29,6 +29,9 @@ func workflowCommands() command {
 		abandonCommand(),
 		workflowListCommand(),
 		switchCommand(),
+		parkCommand(),
+		resumeCommand(),
+		discardCommand(),
 		logCommand(),
 		workflowAuditCommand(),
 		gateCheckCommand(),
@@ -151,6 +154,8 @@ func runWorkflowList(_ context.Context, in *invocation, p *project.Project) erro
 		marker := ""
 		if row.Active {
 			marker = "(active)"
+		} else if row.Parked {
+			marker = "(parked)"
 		}
 		in.say("%s %s %s %s", row.ID, row.Status, marker, text.Clip(row.Request, 80))
 	}
