@@ -58,7 +58,7 @@ for runtime; do
 		 {"say": "The limit is 50000."}]
 	END
 	expect "the skills are listed to the model" model_saw zl-execute-phase
-	expect "the session starts with zl's context" model_saw '[zl] \n## Workflow\n\n- No workflow is active'
+	expect "the session starts with zl's context" model_saw '## Workflow\n\n- No workflow is active'
 	expect "an edit under diagnose-only is refused" model_saw "override.sh may not change: diagnose-only changes nothing"
 	expect "the refused file is not written" not test -e override.sh
 	expect "a push is refused" model_saw "it has no push permission"

@@ -78,16 +78,39 @@ func TestTheReadmesWork(t *testing.T) {
 			r := newRepository(t, "go")
 			r.sh("git rm -rq .planning AGENTS.md project.manifest.yml && git commit -qm bare")
 			r.sh("git clean -fdxq && git checkout -qb agent")
-			r.follow(page, func(command string) string { return actOut(t, command) })
+			r.follow(page, (&reader{T: t}).actOut)
 		})
 	}
 }
 
+// reader follows a README.
+type reader struct {
+	*testing.T
+	checks int
+}
+
+// changeTheFee makes a project of its own, and changes a behaviour in it together with its test.
+const changeTheFee = `cd "$(mktemp -d)" && git init -q && printf 'module shop\n' >go.mod
+printf 'package shop\n\nfunc Fee(n int) int { return n / 100 }\n' >fee.go
+printf 'package shop\n\nimport "testing"\n\nfunc TestFee(t *testing.T) {\n\tif Fee(100) != 1 {\n\t\tt.Fail()\n\t}\n}\n' >fee_test.go
+printf 'func TestFree(t *testing.T) { if Fee(0) != 0 { t.Fail() } }\n' >>fee_test.go
+git add -A && git commit -qm start
+sed 's/100 }/50 }/' fee.go >new && mv new fee.go
+sed 's/!= 1/!= 2/' fee_test.go >new && mv new fee_test.go
+`
+
 // actOut adds to a README's command what the reader or their agent does around it.
-func actOut(t *testing.T, command string) string {
+func (r *reader) actOut(command string) string {
+	if command == "zl check" {
+		r.checks++
+	}
 	switch {
-	case strings.HasPrefix(command, "zl check --base"):
+	case strings.HasPrefix(command, "zl runtime install"):
+		return command + "\ngit add -A && git commit -qm hooks"
+	case command == "zl check" && r.checks == 1:
 		return "git rm -q refund/limit_test.go\n" + command + "\ngit reset -q --hard"
+	case command == "zl check":
+		return "(" + changeTheFee + command + ")"
 	case strings.HasPrefix(command, "zl init"):
 		return `printf '\n\n\n' | zl init --interactive && git add -A && git commit -qm zl`
 	case strings.HasPrefix(command, "zl debug"):
@@ -99,7 +122,7 @@ func actOut(t *testing.T, command string) string {
 	withoutComment, _, _ := strings.Cut(command, "#")
 	words := strings.Fields(withoutComment)
 	if path := words[len(words)-1]; !exists("../../" + path) {
-		t.Errorf("%s: there is no %s", command, path)
+		r.Errorf("%s: there is no %s", command, path)
 	}
 	return ""
 }

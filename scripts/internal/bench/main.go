@@ -19,6 +19,8 @@ func benchmarks() []benchmark {
 	return []benchmark{
 		{name: "verdict", run: verdict},
 		{name: "replays", run: replays},
+		{name: "coverage", run: coverage},
+		{name: "mutation", run: mutation},
 		{name: "large-tree", run: largeTree},
 		{name: "node-modules", run: nodeModules},
 		{name: "hooks", run: hooks},
