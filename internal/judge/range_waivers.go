@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/internal/git"
@@ -28,7 +29,7 @@ func (a *accounting) standingWaivers(ctx context.Context, ungoverned []string) (
 		for _, waiver := range waivers {
 			var holding, voidedBy []string
 			for _, key := range waiver.Findings {
-				files := since.voiding(j, waiver.Gate, key)
+				files := since.voiding(j, waiver, key)
 				if len(files) == 0 {
 					holding = append(holding, key)
 				}
@@ -82,26 +83,37 @@ type laterChanges struct {
 
 // voiding lists the changed files that j's waiver of one finding cannot answer for.
 // Later workflows answer for their own findings, and so do no harm unless they alter the very thing that was waived.
-func (l laterChanges) voiding(j *Judgement, gate, key string) []string {
+func (l laterChanges) voiding(j *Judgement, waiver workflow.Waived, key string) []string {
 	settings := j.Facts.Policy.Policy
 	checkName, _, _ := strings.Cut(key, ": ")
 	check, isAboutCheck := settings.Checks[checkName]
 	affectsCheck := func(file string) bool {
 		return !layout.Prose(settings, file) && (!isAboutCheck || glob.Match(check.Paths, file))
 	}
-	switch gate {
+	switch waiver.Gate {
 	case "verification":
 		if isAboutCheck && j.View.ContentOf(check) == j.Workflow.Completion.Contents[checkName] {
 			return nil
 		}
 		return keep(slices.Concat(l.stray, l.reworked), affectsCheck)
 	case "tests":
-		reworkedTests := keep(l.reworked, func(file string) bool {
+		isWaivedTest := func(file string) bool {
 			return j.Changes(file) && (layout.Test(settings, file) || layout.Harness(settings, file))
-		})
+		}
+		reworkedTests := keep(l.reworked, isWaivedTest)
+		// A changed expectation names its test, and stands as long as nobody touches that.
+		if isExpectation(j, key) {
+			return slices.Concat(keep(l.stray, isWaivedTest), reworkedTests)
+		}
 		return keep(slices.Concat(l.stray, reworkedTests), affectsCheck)
 	}
 	return keep(l.stray, j.Changes) // the other gates' findings are about the workflow's own files
+}
+
+func isExpectation(j *Judgement, key string) bool {
+	return slices.ContainsFunc(j.Verdict.Gate("tests").Findings, func(f gates.Finding) bool {
+		return f.Key == key && f.Kind == evidence.Expectation && f.Test != "" && f.Path != ""
+	})
 }
 
 func keep(names []string, wanted func(string) bool) []string {

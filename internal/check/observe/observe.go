@@ -67,6 +67,7 @@ func (w *watch) round(ctx context.Context) (again bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	known := len(w.result.Tests)
 	w.result.add(ran)
 	w.result.TimedOut = timedOut
 	w.result.Gap = gapIn(ran, timedOut)
@@ -79,6 +80,10 @@ func (w *watch) round(ctx context.Context) (again bool, err error) {
 	repaired, err := w.takeOutUnbuilt(ctx, ran)
 	if err != nil || repaired {
 		return repaired, err
+	}
+	// A failing test may have ended the run early. Where the last run reached no new test, that was not the cause.
+	if len(w.result.Tests) == known {
+		return false, nil
 	}
 	return w.takeOut(ctx, ran.Failing())
 }

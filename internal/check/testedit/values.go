@@ -3,6 +3,7 @@ package testedit
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/zl/zl/internal/check/lexer"
 	"github.com/zl/zl/internal/text"
@@ -117,7 +118,7 @@ func (d *document) isExpected(value lexer.Range) bool {
 	case t.Is(before, "==", "===", "is"):
 		return !d.mentions(line, "if", "not", "!")
 	case t.Is(before, "=", ":=", ":"):
-		return isExpectationName(t.At(before - 1).Content())
+		return isExpectationName(t.At(before-1).Content()) || d.isResultOfInput(value)
 	case t.Is(before, "eq", "eql", "be", "assert_equal"):
 		return !d.mentions(line, "not_to", "to_not")
 	case !t.Is(before, "(", ",", "{", "["):
@@ -157,12 +158,21 @@ func (d *document) isEqualityCall(open int) bool {
 	return strings.Contains(name, "equal") || slices.Contains(others, name)
 }
 
+// isResultOfInput recognises a value in a table that maps each input, as a string, to its result.
+func (d *document) isResultOfInput(value lexer.Range) bool {
+	t := d.tokens
+	table := t[value.Start].Parent
+	hasInput := t.Is(value.Start-1, ":") && t.At(value.Start-2).Kind == lexer.String
+	looksLikeField := strings.IndexFunc(t.At(value.Start-2).Content(), func(r rune) bool { return !unicode.IsLetter(r) && r != '_' }) < 0
+	return hasInput && !looksLikeField && t.Is(table, "{") && t.Is(table-1, "=")
+}
+
 // isLastColumn recognises the last value in a row of a table of cases, where by custom the result stands.
 func (d *document) isLastColumn(value lexer.Range) bool {
 	t := d.tokens
 	row := t[value.Start].Parent
 	table := t.At(row).Parent
-	if row < 0 || table < 0 || !t.Is(value.Start-1, ",") || t[row].Pair != value.End || !t.Is(row-1, ",", "[", "{", ":") {
+	if row < 0 || table < 0 || !t.Is(value.Start-1, ",") || t[row].Pair != value.End || !t.Is(row-1, ",", "(", "[", "{", ":") {
 		return false
 	}
 	isGoTable := d.language == lexer.Go && t.Is(table-1, "}")

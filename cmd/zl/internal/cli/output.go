@@ -21,6 +21,7 @@ type output struct {
 	json   bool
 	quiet  bool
 	color  bool
+	brief  bool
 	// verbose passes on the output of the commands that zl runs.
 	verbose bool
 
@@ -40,7 +41,7 @@ func newOutput(stdout, stderr *os.File, args []string) *output {
 	given := func(flag string) bool {
 		return slices.Contains(flags, flag) || slices.Contains(flags, flag+"=true")
 	}
-	o := &output{stdout: stdout, stderr: stderr, json: given("--json"), quiet: given("--quiet")}
+	o := &output{stdout: stdout, stderr: stderr, json: given("--json"), quiet: given("--quiet"), brief: given("--brief")}
 	colorRefused := given("--no-color") || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb"
 	o.color = o.onScreen() && !colorRefused
 	return o

@@ -26,7 +26,13 @@ func (o *output) watch(label, command string) (commandOutput io.Writer, done fun
 	if o.quiet && !o.json {
 		return io.Discard, func() {}
 	}
-	o.note("running %s: %s", label, command)
+	// An agent that asks for a brief verdict pays for each line, so it hears only of a command that takes long.
+	firstSign := 2 * time.Second
+	if o.brief && !o.verbose && !isTerminal(o.stderr) {
+		firstSign = time.Minute
+	} else {
+		o.note("running %s: %s", label, command)
+	}
 	if o.json {
 		return io.Discard, func() {}
 	}
@@ -39,7 +45,7 @@ func (o *output) watch(label, command string) (commandOutput io.Writer, done fun
 	if isTerminal(o.stderr) {
 		showing.Go(func() { o.redrawProgress(running, stop) })
 	} else {
-		showing.Go(func() { o.logProgress(running, stop) })
+		showing.Go(func() { o.logProgress(running, firstSign, stop) })
 	}
 	return running, func() {
 		close(stop)
@@ -63,8 +69,8 @@ func (o *output) redrawProgress(running *progress, stop <-chan struct{}) {
 }
 
 // logProgress prints a line at growing intervals, which tells an agent that zl is alive without filling its context.
-func (o *output) logProgress(running *progress, stop <-chan struct{}) {
-	for wait := 2 * time.Second; ; wait = min(2*wait, time.Minute) {
+func (o *output) logProgress(running *progress, first time.Duration, stop <-chan struct{}) {
+	for wait := first; ; wait = min(2*wait, time.Minute) {
 		select {
 		case <-stop:
 			return
