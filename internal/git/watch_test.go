@@ -11,15 +11,6 @@ import (
 	"pgregory.net/rapid"
 )
 
-func open(t *testing.T, dir string) *Repo {
-	t.Helper()
-	repo, err := Open(t.Context(), dir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return repo
-}
-
 func TestWatchedScanEqualsAFreshOne(t *testing.T) {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	dir := t.TempDir()

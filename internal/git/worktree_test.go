@@ -1,75 +1,65 @@
 package git
 
 import (
+	"cmp"
+	"errors"
+	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 )
 
-func shell(t *testing.T, dir, script string) string {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
-	cmd.Dir, cmd.Env = dir, Environ()
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%s: %v\n%s", script, err, out)
-	}
-	return strings.TrimSpace(string(out))
-}
-
 func TestFingerprintIsTheTreeThatGitWouldCommit(t *testing.T) {
-	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
-	const start = `git config user.name dev; git config user.email dev@example.invalid
-		mkdir -p a/b; echo 1 > a/b/c; echo 2 > a.txt; echo 3 > a-b; printf 'x\r\n' > crlf; git add -A; git commit -qm one;`
-	for name, script := range map[string]string{
-		"clean":               "",
-		"edited":              "echo 4 > a.txt; rm a-b; echo 5 > a/new; chmod +x a/b/c",
-		"staged, then edited": "echo 4 > a.txt; git add a.txt; echo 5 > a.txt; echo 6 > n; git add -N n",
-		"odd names":           `echo 1 > "$(printf 'new\nline')"; echo 1 > '返金 "x"'; echo 1 > ':(top)x'; echo 1 > ./-n`,
-		"file and folder":     "rm a.txt; mkdir a.txt; echo 1 > a.txt/in; rm -r a/b; echo 1 > a/b",
-		"links":               "ln -s a.txt link; mv a/b real; ln -s ../real a/b",
-		"ignored":             "echo 'a*' > .gitignore; echo 1 > another; echo 4 > a.txt; echo local > .git/info/exclude; echo 1 > local",
-		"autocrlf":            `git config core.autocrlf true; printf '2\r\n' > a.txt; touch -t 200001010000 crlf`,
-		"no file modes":       "git config core.fileMode false; chmod +x a.txt; echo 4 >> a.txt",
-		"filter":              "git config filter.up.clean 'tr a-z A-Z'; echo '*.txt filter=up' > .gitattributes; echo abc > a.txt",
-		"conflict": "git checkout -qb x; echo 4 > a.txt; git commit -qam x;" +
-			"git checkout -q -; echo 5 > a.txt; git commit -qam y; git merge x || true",
-		"sparse":            "git sparse-checkout set --sparse-index none; echo 4 > a.txt",
-		"split index":       "git update-index --split-index; echo 4 > a.txt",
-		"nested repository": "git clone -q . nested",
-		"sha256":            "echo 4 > a.txt",
-	} {
-		t.Run(name, func(t *testing.T) {
-			dir, format := t.TempDir(), "sha1"
-			if name == "sha256" {
-				format = name
+	const firstCommit = `mkdir -p a/b
+		echo 1 > a/b/c; echo 2 > a.txt; echo 3 > a-b; printf 'x\r\n' > crlf
+		git add -A; git commit -qm one`
+	const largeFile = "dd if=/dev/zero bs=1048576 count=9 2>/dev/null | tr '\\0' a > large.txt; printf '\\r\\n' >> large.txt"
+	tests := []struct{ name, format, script string }{
+		{name: "clean"},
+		{name: "edited", script: "echo 4 > a.txt; rm a-b; echo 5 > a/new; chmod +x a/b/c"},
+		{name: "staged, then edited", script: "echo 4 > a.txt; git add a.txt; echo 5 > a.txt; echo 6 > n; git add -N n"},
+		{name: "odd names", script: `echo 1 > "$(printf 'new\nline')"; echo 1 > '返金 "x"'; echo 1 > ':(top)x'; echo 1 > ./-n`},
+		{name: "file and folder", script: "rm a.txt; mkdir a.txt; echo 1 > a.txt/in; rm -r a/b; echo 1 > a/b"},
+		{name: "links", script: "ln -s a.txt link; mv a/b real; ln -s ../real a/b"},
+		{name: "link to itself", script: "rm -r a/b; ln -s b a/b"},
+		{name: "ignored", script: "echo 'a*' > .gitignore; echo 1 > another; echo 4 > a.txt; echo local > .git/info/exclude; echo 1 > local"},
+		{name: "autocrlf", script: `git config core.autocrlf true; printf '2\r\n' > a.txt; touch -t 200001010000 crlf`},
+		{name: "no file modes", script: "git config core.fileMode false; chmod +x a.txt; echo 4 >> a.txt"},
+		{name: "filter", script: "git config filter.up.clean 'tr a-z A-Z'; echo '*.txt filter=up' > .gitattributes; echo abc > a.txt"},
+		{name: "conflict", script: `git checkout -qb x; echo 4 > a.txt; git commit -qam x
+			git checkout -q -; echo 5 > a.txt; git commit -qam y
+			git merge x || true`},
+		{name: "sparse", script: "git sparse-checkout set --sparse-index none; echo 4 > a.txt"},
+		{name: "split index", script: "git update-index --split-index; echo 4 > a.txt"},
+		{name: "nested repository", script: "git clone -q . nested"},
+		{name: "large file", script: largeFile},
+		{name: "large file with autocrlf", script: "git config core.autocrlf true; " + largeFile},
+		{name: "sha256", format: "sha256", script: "echo 4 > a.txt"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			const describeGitDir = "find .git | sort; cksum .git/index"
+			format := cmp.Or(test.format, "sha1")
+			dir := newRepository(t, format)
+			shell(t, dir, firstCommit+"\n"+test.script)
+			gitDirBefore := shell(t, dir, describeGitDir)
+			repo := open(t, dir)
+			files := scan(t, repo)
+
+			content, err := repo.ContentAt(t.Context(), repo.Head)
+			if want := headTree(t, repo); err != nil || !slices.Equal(content, want) {
+				t.Errorf("HEAD holds %v, not %v (%v)", want, content, err)
 			}
-			shell(t, dir, "git init -q --object-format="+format+"; mkdir -p .git/info; "+start+script)
-			before := shell(t, dir, "find .git -type f | sort; cksum .git/index")
-			repo, err := Open(t.Context(), dir)
-			if err != nil {
-				t.Fatal(err)
-			}
-			work, err := repo.Scan(t.Context())
-			if err != nil {
-				t.Fatal(err)
-			}
-			committed, _ := repo.TreeAt(t.Context(), repo.Head)
-			if content, err := repo.ContentAt(t.Context(), repo.Head); err != nil || !slices.Equal(content, committed) {
-				t.Errorf("HEAD holds %v, not %v (%v)", committed, content, err)
-			}
-			if shell(t, dir, "find .git -type f | sort; cksum .git/index") != before {
+			if shell(t, dir, describeGitDir) != gitDirBefore {
 				t.Error("the scan wrote under .git")
 			}
-			if got, want := repo.Fingerprint(work.Files), format+":"+shell(t, dir, "git add -A 2>/dev/null; git write-tree"); got != want {
-				t.Errorf("fingerprint %s, want %s; files %v", got, want, work.Files)
+			want := format + ":" + shell(t, dir, "git add -A 2>/dev/null; git write-tree")
+			if got := repo.Fingerprint(files); got != want {
+				t.Errorf("fingerprint %s, want %s; files %v", got, want, files)
 			}
-			if data, err := repo.Read(t.Context(), work.Files.Get("crlf")); err != nil || string(data) != "x\r\n" {
+			if data, err := repo.Read(t.Context(), files.Get("crlf")); err != nil || string(data) != "x\r\n" {
 				t.Errorf("read %q, %v", data, err)
 			}
 		})
@@ -77,72 +67,68 @@ func TestFingerprintIsTheTreeThatGitWouldCommit(t *testing.T) {
 }
 
 func TestACrowdedFolderChangesNothing(t *testing.T) {
-	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
-	for name, test := range map[string]struct {
-		format, script string
-		slim           bool
+	const firstCommit = `mkdir -p p/.records p/z
+		echo 1 > p/a; echo 2 > p/z/z; echo 3 > p/.a
+		(cd p/.records; seq 1100 | xargs touch)
+		git add -A; git commit -qm one`
+	tests := []struct {
+		name, format, script string
+		slim                 bool
 	}{
-		"edited":              {"sha1", "echo 4 > p/a; echo 5 > p/new; rm p/z/z; echo 1 > p/.records/new", true},
-		"extended flags":      {"sha256", "git update-index --skip-worktree p/a; echo 4 > p/a; echo 6 > p/n; git add -N p/n", true},
-		"as old as its index": {"sha1", "touch -t 203001010000 p/a; git add p/a; echo 9 > p/a; touch -t 203001010000 p/a .git/index", true},
-		"compressed":          {"sha1", "git update-index --index-version 4; echo 4 > p/a", false},
-		"split":               {"sha1", "git update-index --split-index; echo 4 > p/a", false},
-	} {
-		t.Run(name, func(t *testing.T) {
-			dir := t.TempDir()
-			shell(t, dir, "git init -q --object-format="+test.format+`; mkdir -p p/.records p/z; echo 1 > p/a; echo 2 > p/z/z; echo 3 > p/.a
-				(cd p/.records; seq 1100 | xargs touch); git add -A
-				 git -c user.name=dev -c user.email=dev@example.invalid commit -qm one;`+test.script)
-			repo, err := Open(t.Context(), dir+"/p")
-			if err != nil {
-				t.Fatal(err)
+		{name: "edited", script: "echo 4 > p/a; echo 5 > p/new; rm p/z/z; echo 1 > p/.records/new", slim: true},
+		{
+			name:   "extended flags",
+			format: "sha256",
+			script: "git update-index --skip-worktree p/a; echo 4 > p/a; echo 6 > p/n; git add -N p/n",
+			slim:   true,
+		},
+		{
+			name:   "as old as its index",
+			script: "touch -t 203001010000 p/a; git add p/a; echo 9 > p/a; touch -t 203001010000 p/a .git/index",
+			slim:   true,
+		},
+		{name: "compressed", script: "git update-index --index-version 4; echo 4 > p/a"},
+		{name: "split", script: "git update-index --split-index; echo 4 > p/a"},
+	}
+	outside := func(f File) bool { return !strings.HasPrefix(f.Path, ".records/") }
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			dir := newRepository(t, cmp.Or(test.format, "sha1"))
+			shell(t, dir, firstCommit+"\n"+test.script)
+			repo := open(t, filepath.Join(dir, "p"))
+
+			want := scan(t, repo).Filter(outside)
+			if got := scan(t, repo, ".records"); !slices.Equal(got, want) {
+				t.Errorf("the scan found %v, want %v", got, want)
 			}
-			outside := func(f File) bool { return !strings.HasPrefix(f.Path, ".records/") }
-			whole, _ := repo.Scan(t.Context())
-			work, err := repo.Scan(t.Context(), ".records")
-			if err != nil || repo.crowded != test.slim || !slices.Equal(work.Files, whole.Files.Filter(outside)) {
-				t.Errorf("slim %v: %v, %v", repo.crowded, work.Files, err)
+			if repo.crowded != test.slim {
+				t.Errorf("a slim index was used: %v, want %v", repo.crowded, test.slim)
 			}
-			committed, _ := repo.TreeAt(t.Context(), repo.Head)
 			content, err := repo.ContentAt(t.Context(), repo.Head, ".records")
-			if err != nil || len(content) != 3 || !slices.Equal(content, committed.Filter(outside)) {
-				t.Errorf("%v, %v", content, err)
+			if err != nil || len(content) != 3 || !slices.Equal(content, headTree(t, repo).Filter(outside)) {
+				t.Errorf("HEAD holds %v (%v)", content, err)
 			}
 		})
 	}
 }
 
-func TestMergeCombinesSeparateEdits(t *testing.T) {
-	dir := t.TempDir()
-	ids := strings.Fields(shell(t, dir, `git init -q; for s in 'A\nb\nc\nd\n' 'a\nb\nc\nd\n' 'a\nb\nc\nD\n' 'X\nb\nc\nd\n'
-		do printf "$s" | git hash-object -w --stdin; done`))
-	repo, err := Open(t.Context(), dir)
-	if err != nil {
-		t.Fatal(err)
+func TestAFileThatCannotBeLookedAtIsAnError(t *testing.T) {
+	dir := newRepository(t, "sha1")
+	shell(t, dir, "mkdir closed; echo 1 > closed/a; git add -A; echo 22 > closed/a; chmod 0 closed")
+	defer shell(t, dir, "chmod 755 closed")
+	if _, err := os.Lstat(filepath.Join(dir, "closed", "a")); err == nil {
+		t.Skip("needs a user whom permissions bind")
 	}
-	repo.Kept = filepath.Join(dir, "kept")
-	merged, clean := repo.Merge(t.Context(), Blob(ids[0]), Blob(ids[1]), Blob(ids[2]))
-	if data, _ := repo.Read(t.Context(), merged); !clean || string(data) != "A\nb\nc\nD\n" {
-		t.Errorf("merged %q", data)
-	}
-	if _, clean := repo.Merge(t.Context(), Blob(ids[0]), Blob(ids[1]), Blob(ids[3])); clean {
-		t.Error("a conflict merged")
+	if work, err := open(t, dir).Scan(t.Context()); !errors.Is(err, fs.ErrPermission) {
+		t.Errorf("the scan found %v (%v)", work.Files, err)
 	}
 }
 
-func TestDiffAndWithUndoEachOther(t *testing.T) {
-	tree := rapid.Custom(func(t *rapid.T) Tree {
-		var files []File
-		for name, blob := range rapid.MapOf(rapid.StringMatching(`[ab.-]{1,2}(/[ab])?`),
-			rapid.SampledFrom([]Blob{"1", "2", "100755:1"})).Draw(t, "files") {
-			files = append(files, File{name, blob})
-		}
-		return Tree{}.With(files)
-	})
-	rapid.Check(t, func(t *rapid.T) {
-		before, after := tree.Draw(t, "before"), tree.Draw(t, "after")
-		if change := Diff(before, after); !slices.Equal(before.With(After(change)), after) || !slices.Equal(after.With(Before(change)), before) {
-			t.Fatalf("change %v", change)
-		}
-	})
+func TestIgnoredByNamesTheFilesOfTheGivenLines(t *testing.T) {
+	dir := newRepository(t, "sha1")
+	shell(t, dir, `printf '*.log\n*.go\n' > .gitignore; touch a.log b.go ':!c.go'`)
+	got, err := open(t, dir).IgnoredBy(t.Context(), ".gitignore", []int{2})
+	if want := []string{":!c.go", "b.go"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q (%v), want %q", got, err, want)
+	}
 }

@@ -20,6 +20,8 @@ import (
 const (
 	maxBytes = 1 << 20
 	maxDepth = 64
+	// maxProblems is how many of a file's mistakes one error lists.
+	maxProblems = 10
 )
 
 // Read returns the start of a file: enough for Parse to use it or to refuse it as too large.
@@ -38,26 +40,26 @@ type File struct {
 	Name  string
 	Value any
 
-	lines  map[string]int
-	keys   []string
-	budget int
+	lines   map[string]int // by lineKey
+	topKeys []string
 }
 
 // Parse reads data as JSON if name ends in .json, and as YAML otherwise.
 func Parse(name string, data []byte) (*File, error) {
-	f := &File{Name: name, lines: map[string]int{}, budget: maxBytes}
 	if len(data) > maxBytes {
-		return nil, fault.Failed("limit", "%s is larger than the limit of 1 MiB", name).Then("make %s smaller", name)
+		return nil, errTooLarge(name)
 	}
+	f := &File{Name: name, lines: map[string]int{}}
 	parse := f.parseYAML
-	if strings.EqualFold(path.Ext(name), ".json") {
+	if isJSON(name) {
 		parse = f.parseJSON
 	}
 	root, err := parse(text.Decode(data))
 	if err != nil {
 		return nil, err
 	}
-	f.Value, err = f.convert(root, nil)
+	converter := converter{file: f}
+	f.Value, err = converter.convert(root, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +67,14 @@ func Parse(name string, data []byte) (*File, error) {
 		f.Value = map[string]any{}
 	}
 	return f, nil
+}
+
+func isJSON(name string) bool {
+	return strings.EqualFold(path.Ext(name), ".json")
+}
+
+func errTooLarge(name string) error {
+	return fault.Failed("limit", "%s is larger than the limit of 1 MiB", name).Then("make %s smaller", name)
 }
 
 // Load parses data and decodes it.
@@ -83,34 +93,42 @@ func (f *File) Decode(schema string, into any) error {
 		return err
 	}
 	if len(problems) > 0 {
-		slices.SortFunc(problems, func(a, b schemas.Problem) int {
-			return cmp.Or(f.Line(a.Path...)-f.Line(b.Path...), slices.Compare(a.Path, b.Path))
-		})
-		var messages []string
-		for _, problem := range problems[:min(len(problems), 10)] {
-			messages = append(messages, f.Invalid(problem.Path, "%s", problem.Message).Message)
-		}
-		first := f.Invalid(problems[0].Path, "")
-		first.Message = strings.Join(messages, "\n")
-		return first
+		return f.errProblems(problems)
 	}
 	data, err := json.Marshal(value)
 	if err != nil {
-		return err
+		return fmt.Errorf("decoding %s: %w", f.Name, err)
 	}
-	return json.Unmarshal(data, into)
+	if err := json.Unmarshal(data, into); err != nil {
+		return fmt.Errorf("decoding %s: %w", f.Name, err)
+	}
+	return nil
+}
+
+// errProblems lists the problems in the file's order. Its next step is about the first.
+func (f *File) errProblems(problems []schemas.Problem) error {
+	slices.SortFunc(problems, func(a, b schemas.Problem) int {
+		return cmp.Or(f.Line(a.Path...)-f.Line(b.Path...), slices.Compare(a.Path, b.Path))
+	})
+	var messages []string
+	for _, problem := range problems[:min(len(problems), maxProblems)] {
+		messages = append(messages, f.Invalid(problem.Path, "%s", problem.Message).Message)
+	}
+	err := f.Invalid(problems[0].Path, "")
+	err.Message = strings.Join(messages, "\n")
+	return err
 }
 
 // Has reports whether the file sets the key at keys.
-func (f *File) Has(keys ...string) bool { return f.lines[pointer(keys)] > 0 }
+func (f *File) Has(keys ...string) bool { return f.lines[lineKey(keys)] > 0 }
 
 // Keys lists the top-level keys, with or without a value.
-func (f *File) Keys() []string { return f.keys }
+func (f *File) Keys() []string { return f.topKeys }
 
 // Line returns the line of the value at keys, or of the nearest one above it.
 func (f *File) Line(keys ...string) int {
 	for ; len(keys) > 0; keys = keys[:len(keys)-1] {
-		if line := f.lines[pointer(keys)]; line > 0 {
+		if line := f.lines[lineKey(keys)]; line > 0 {
 			return line
 		}
 	}
@@ -123,15 +141,7 @@ func (f *File) Invalid(keys []string, format string, args ...any) *fault.Error {
 	if len(keys) > 0 {
 		message = strings.Join(keys, ".") + ": " + message
 	}
-	return f.at(f.Line(keys...), message)
-}
-
-func (f *File) at(line int, message string) *fault.Error {
-	return fault.Failed("invalid_file", "%s:%d: %s", f.Name, line, text.Line(message)).Then("correct line %d of %s", line, f.Name)
-}
-
-func pointer(keys []string) string {
-	return strings.ToLower(strings.ReplaceAll(strings.Join(keys, "\x00"), "-", "_"))
+	return f.errAt(f.Line(keys...), message)
 }
 
 // WrapList reads a file that is a bare list as if the list stood under key.
@@ -141,8 +151,21 @@ func (f *File) WrapList(key string) {
 	}
 	lines := map[string]int{}
 	for at, line := range f.lines {
-		lines[pointer([]string{key, at})] = line
+		lines[lineKey([]string{key, at})] = line
 	}
-	f.Value = map[string]any{key: f.Value}
 	f.lines = lines
+	f.Value = map[string]any{key: f.Value}
+}
+
+func (f *File) errAt(line int, message string) *fault.Error {
+	return fault.Failed("invalid_file", "%s:%d: %s", f.Name, line, text.Line(message)).Then("correct line %d of %s", line, f.Name)
+}
+
+func (f *File) errTooDeep(line int) error {
+	return f.errAt(line, fmt.Sprintf("nested deeper than the limit of %d levels", maxDepth))
+}
+
+// lineKey joins the keys that lead to a value. It ignores letter case, and takes - as _.
+func lineKey(keys []string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.Join(keys, "\x00"), "-", "_"))
 }

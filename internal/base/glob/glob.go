@@ -14,7 +14,8 @@ func Match(patterns []string, path string) bool {
 	matched := false
 	for _, pattern := range patterns {
 		pattern, negated := strings.CutPrefix(pattern, "!")
-		if matched == negated && covers(Clean(pattern), path) {
+		wouldChange := matched == negated
+		if wouldChange && covers(Clean(pattern), path) {
 			matched = !negated
 		}
 	}
@@ -24,7 +25,7 @@ func Match(patterns []string, path string) bool {
 // Valid reports whether pattern is well formed and stays inside the project.
 func Valid(pattern string) bool {
 	pattern = Clean(strings.TrimPrefix(pattern, "!"))
-	return pattern != "" && !strings.HasPrefix(pattern+"/", "../") && doublestar.ValidatePattern(pattern)
+	return pattern != "" && !isWithin(pattern, "..") && doublestar.ValidatePattern(pattern)
 }
 
 // Split cuts a comma-separated list, leaving alternatives such as {a,b} whole.
@@ -53,9 +54,15 @@ func Clean(pattern string) string {
 	return strings.Trim(strings.TrimPrefix(pattern, "./"), "/")
 }
 
+// isWithin reports whether path is folder, or lies below it.
+func isWithin(path, folder string) bool {
+	rest, found := strings.CutPrefix(path, folder)
+	return found && (rest == "" || rest[0] == '/')
+}
+
 func covers(pattern, path string) bool {
 	// A literal comparison comes first, for names such as app/[id]/page.tsx.
-	if rest, starts := strings.CutPrefix(path, pattern); pattern == "**" || starts && (rest == "" || rest[0] == '/') {
+	if pattern == "**" || isWithin(path, pattern) {
 		return true
 	}
 	if !strings.ContainsAny(pattern, `*?[{\`) {

@@ -6,11 +6,13 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Shared returns the first of these patterns that could cover a file that one of those covers too, or "". Exclusions are passed over.
+// Shared returns the first of these patterns that could cover a file that one of those covers too, or "".
+// Exclusions are passed over.
 func Shared(these, those []string) string {
 	for _, a := range these {
 		for _, b := range those {
-			if !strings.HasPrefix(a, "!") && !strings.HasPrefix(b, "!") && overlap(Clean(a), Clean(b)) {
+			excludes := strings.HasPrefix(a, "!") || strings.HasPrefix(b, "!")
+			if !excludes && overlap(Clean(a), Clean(b)) {
 				return a
 			}
 		}
@@ -19,47 +21,58 @@ func Shared(these, those []string) string {
 }
 
 func overlap(a, b string) bool {
-	const special = "*?[{"
-	switch {
-	case !strings.ContainsAny(a+b, special):
-		return strings.HasPrefix(a+"/", b+"/") || strings.HasPrefix(b+"/", a+"/")
-	case covers(a, b) || covers(b, a):
-		return true
+	if !strings.ContainsAny(a+b, "*?[{") {
+		return isWithin(a, b) || isWithin(b, a)
 	}
-	parts := func(pattern string) []string {
-		all := strings.Split(pattern, "/")
-		if !strings.ContainsAny(all[len(all)-1], "*.") { // a folder
-			return append(all, "**")
-		}
-		return all
+	return covers(a, b) || covers(b, a) || segmentsOverlap(segments(a), segments(b))
+}
+
+// segments splits a pattern at its slashes. One that seems to name a folder is extended to what lies below it.
+func segments(pattern string) []string {
+	all := strings.Split(pattern, "/")
+	if !strings.ContainsAny(all[len(all)-1], "*.") {
+		return append(all, "**")
 	}
-	these, those := parts(a), parts(b)
-	// meets[i][j] says whether the rests of the two patterns, from those parts on, can match one path.
-	meets := make([][]bool, len(these)+2)
-	for i := len(meets) - 1; i >= 0; i-- {
-		meets[i] = make([]bool, len(those)+2)
-		for j := len(those); j >= 0 && i <= len(these); j-- {
-			switch thisEnds, thatEnds := i == len(these), j == len(those); {
-			case !thisEnds && these[i] == "**", !thatEnds && those[j] == "**":
-				meets[i][j] = meets[i+1][j] || meets[i][j+1]
-			case thisEnds || thatEnds:
-				meets[i][j] = thisEnds && thatEnds
+	return all
+}
+
+// segmentsOverlap reports whether one path could match both patterns.
+func segmentsOverlap(a, b []string) bool {
+	// overlaps[i][j] is the answer for a[i:] and b[j:]. The extra row and column lie past the ends, and stay false.
+	overlaps := make([][]bool, len(a)+2)
+	for i := range overlaps {
+		overlaps[i] = make([]bool, len(b)+2)
+	}
+	for i := len(a); i >= 0; i-- {
+		for j := len(b); j >= 0; j-- {
+			aEnded := i == len(a)
+			bEnded := j == len(b)
+			switch {
+			case !aEnded && a[i] == "**", !bEnded && b[j] == "**":
+				overlaps[i][j] = overlaps[i+1][j] || overlaps[i][j+1]
+			case aEnded || bEnded:
+				overlaps[i][j] = aEnded && bEnded
 			default:
-				meets[i][j] = meets[i+1][j+1] && namesMeet(these[i], those[j])
+				overlaps[i][j] = overlaps[i+1][j+1] && namesOverlap(a[i], b[j])
 			}
 		}
 	}
-	return meets[0][0]
+	return overlaps[0][0]
 }
 
-// namesMeet compares two names that both have a star by what stands before and after their stars.
-func namesMeet(a, b string) bool {
+// namesOverlap compares two names that both have a star by what stands before and after their stars.
+func namesOverlap(a, b string) bool {
 	if !strings.Contains(a, "*") || !strings.Contains(b, "*") {
 		return a == b || doublestar.MatchUnvalidated(a, b) || doublestar.MatchUnvalidated(b, a)
 	}
-	startA, endA := a[:strings.Index(a, "*")], a[strings.LastIndex(a, "*")+1:]
-	startB, endB := b[:strings.Index(b, "*")], b[strings.LastIndex(b, "*")+1:]
-	startsMeet := strings.HasPrefix(startA, startB) || strings.HasPrefix(startB, startA)
-	endsMeet := strings.HasSuffix(endA, endB) || strings.HasSuffix(endB, endA)
-	return startsMeet && endsMeet
+	startA, endA := aroundStars(a)
+	startB, endB := aroundStars(b)
+	startsAgree := strings.HasPrefix(startA, startB) || strings.HasPrefix(startB, startA)
+	endsAgree := strings.HasSuffix(endA, endB) || strings.HasSuffix(endB, endA)
+	return startsAgree && endsAgree
+}
+
+func aroundStars(name string) (start, end string) {
+	start, _, _ = strings.Cut(name, "*")
+	return start, name[strings.LastIndex(name, "*")+1:]
 }

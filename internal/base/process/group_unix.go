@@ -4,7 +4,9 @@ package process
 
 import (
 	"bytes"
+	"context"
 	"crypto/rand"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,31 +19,50 @@ func Shell() (string, error) { return exec.LookPath("sh") }
 
 // group is a process group, and the processes that left it, known by a marker in their environment.
 type group struct {
-	leader int
-	marker string
+	leader   int
+	marker   string
+	watchdog *watchdog
 }
 
-// prepare gives the command a session of its own: one group to signal, and no
+// startGroup starts a shell command in a session of its own: one group to signal, and no
 // terminal at which it could wait for an answer.
-func (g *group) prepare(cmd *exec.Cmd) {
-	g.marker = "ZL_RUN=" + rand.Text()
-	cmd.Env, cmd.SysProcAttr = append(cmd.Env, g.marker), &syscall.SysProcAttr{Setsid: true}
+func startGroup(ctx context.Context, cmd *exec.Cmd) (*group, error) {
+	marker := "ZL_RUN=" + rand.Text()
+	cmd.Env = append(cmd.Env, marker)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+
+	watchdog, err := startWatchdog(ctx, cmd.Path, marker)
+	if err != nil {
+		return nil, fmt.Errorf("starting the process that watches a command: %w", err)
+	}
+	if err := cmd.Start(); err != nil {
+		watchdog.dismiss()
+		return nil, err
+	}
+	watchdog.watch(cmd.Process.Pid)
+	return &group{leader: cmd.Process.Pid, marker: marker, watchdog: watchdog}, nil
 }
 
-func (g *group) adopt(leader *os.Process) { g.leader = leader.Pid }
-
+// end kills the group. After a normal end it spares what left the group, which is a build daemon that is meant to stay.
 func (g *group) end(cutShort bool) {
-	_ = syscall.Kill(-g.leader, syscall.SIGKILL)
-	if !cutShort {
-		return // after a normal end, what left the group is a build daemon that is meant to stay
+	_ = syscall.Kill(-g.leader, syscall.SIGKILL) // fails if nothing is left
+	if cutShort {
+		killMarked(g.marker)
 	}
-	environments, _ := filepath.Glob("/proc/[0-9]*/environ") // none where there is no /proc
-	for _, name := range environments {
-		if environment, err := os.ReadFile(name); err == nil && bytes.Contains(environment, []byte(g.marker)) {
-			if pid, err := strconv.Atoi(filepath.Base(filepath.Dir(name))); err == nil {
-				_ = syscall.Kill(pid, syscall.SIGKILL)
-			}
+	g.watchdog.dismiss()
+}
+
+// killMarked kills the processes that have marker in their environment. It finds none where there is no /proc.
+func killMarked(marker string) {
+	names, _ := filepath.Glob("/proc/[0-9]*/environ") // the pattern is valid
+	for _, name := range names {
+		environment, err := os.ReadFile(name)
+		if err != nil || !bytes.Contains(environment, []byte(marker)) {
+			continue
+		}
+		if pid, err := strconv.Atoi(filepath.Base(filepath.Dir(name))); err == nil {
+			_ = syscall.Kill(pid, syscall.SIGKILL) // fails if it has just ended
 		}
 	}
 }

@@ -1,10 +1,13 @@
 package process
 
 import (
-	"os"
+	"context"
+	"fmt"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
@@ -12,32 +15,60 @@ import (
 // Shell finds sh. Git for Windows brings one, but puts only its cmd folder on PATH.
 func Shell() (string, error) {
 	sh, err := exec.LookPath("sh")
-	if git, gitErr := exec.LookPath("git"); err != nil && gitErr == nil {
-		return exec.LookPath(filepath.Join(git, "..", "..", "bin", "sh.exe"))
+	if err == nil {
+		return sh, nil
 	}
-	return sh, err
+	git, gitErr := exec.LookPath("git")
+	if gitErr != nil {
+		return "", err
+	}
+	return exec.LookPath(filepath.Join(git, "..", "..", "bin", "sh.exe"))
 }
 
 // group is a job object, which holds a process's descendants even after their parents have ended.
+// Windows ends them when the job's handle is closed, as it is however this process ends.
 type group struct{ job windows.Handle }
 
-func (*group) prepare(cmd *exec.Cmd) {
+func startGroup(_ context.Context, cmd *exec.Cmd) (*group, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
-	cmd.Cancel = func() error { return cmd.Process.Kill() }
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return nil, fmt.Errorf("creating a job object: %w", err)
+	}
+	g := &group{job: job}
+	if err := g.setLimits(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE); err != nil {
+		g.end(true)
+		return nil, fmt.Errorf("setting up a job object: %w", err)
+	}
+	if err := cmd.Start(); err != nil {
+		g.end(true)
+		return nil, err
+	}
+	// This fails for a command that has ended already, or where jobs cannot nest. The leader can then still be ended.
+	_ = cmd.Process.WithHandle(func(handle uintptr) {
+		_ = windows.AssignProcessToJobObject(job, windows.Handle(handle))
+	})
+	return g, nil
 }
 
-// adopt leaves the group empty if it fails. The leader can then still be ended.
-func (g *group) adopt(leader *os.Process) {
-	if job, err := windows.CreateJobObject(nil, nil); err == nil {
-		g.job = job
-		_ = leader.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
-	}
+func (g *group) setLimits(flags uint32) error {
+	limits := new(windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION)
+	limits.BasicLimitInformation.LimitFlags = flags
+	// The call takes the address as a number, so the value must not move.
+	var pinner runtime.Pinner
+	pinner.Pin(limits)
+	defer pinner.Unpin()
+	address := uintptr(unsafe.Pointer(limits))
+	_, err := windows.SetInformationJobObject(g.job, windows.JobObjectExtendedLimitInformation, address, uint32(unsafe.Sizeof(*limits)))
+	return err
 }
 
 // end spares what is left after a normal end: a job cannot tell a stray child from a build daemon.
 func (g *group) end(cutShort bool) {
 	if cutShort {
 		_ = windows.TerminateJobObject(g.job, 1)
+	} else {
+		_ = g.setLimits(0)
 	}
 	_ = windows.CloseHandle(g.job)
 }

@@ -1,11 +1,12 @@
 // Package process runs a shell command and makes sure that nothing it started
-// outlives it.
+// outlives it, even when this program is killed.
 package process
 
 import (
 	"context"
 	"io"
 	"os/exec"
+	"slices"
 	"time"
 
 	"github.com/zl/zl/internal/base/fault"
@@ -33,28 +34,34 @@ type Exit struct {
 
 // Run waits for the job to end, to reach its limit, or for ctx to be cancelled.
 func Run(ctx context.Context, job Job) (Exit, error) {
-	limited, cancel := context.WithTimeout(ctx, job.Limit)
-	defer cancel()
 	sh, err := Shell()
 	if err != nil {
 		return Exit{}, ErrNoShell()
 	}
+	limited, cancel := context.WithTimeout(ctx, job.Limit)
+	defer cancel()
 	cmd := exec.CommandContext(limited, sh, "-c", job.Command)
 	cmd.Args[0] = "sh" // its messages begin with this
-	cmd.Dir, cmd.Stdout, cmd.Stderr = job.Dir, job.Stdout, job.Stderr
-	cmd.Env, cmd.WaitDelay = append(job.Env, "PWD="+job.Dir), grace
-	var started group
-	started.prepare(cmd)
+	cmd.Dir = job.Dir
+	cmd.Env = append(slices.Clip(job.Env), "PWD="+job.Dir)
+	cmd.Stdout = job.Stdout
+	cmd.Stderr = job.Stderr
+	cmd.WaitDelay = grace
 
-	start := time.Now()
-	if err := cmd.Start(); err != nil {
+	started := time.Now()
+	processes, err := startGroup(ctx, cmd)
+	if err != nil {
 		return Exit{}, err
 	}
-	started.adopt(cmd.Process)
 	_ = cmd.Wait() // the exit code says it all
-	exit := Exit{Code: cmd.ProcessState.ExitCode(), Duration: time.Since(start), Interrupted: ctx.Err() != nil}
-	exit.TimedOut = !exit.Interrupted && limited.Err() != nil
-	started.end(exit.TimedOut || exit.Interrupted)
+	interrupted := ctx.Err() != nil
+	exit := Exit{
+		Code:        cmd.ProcessState.ExitCode(),
+		Duration:    time.Since(started),
+		TimedOut:    !interrupted && limited.Err() != nil,
+		Interrupted: interrupted,
+	}
+	processes.end(exit.TimedOut || exit.Interrupted)
 	return exit, nil
 }
 

@@ -3,22 +3,40 @@ package secret
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 )
 
 const mask = "[masked]"
 
+// tokenShapes are the credentials that are known by their look alone.
+var tokenShapes = []string{
+	`sk-[\w-]{20,}`,                      // OpenAI, Anthropic
+	`[sr]k_(?:live|test)_\w{16,}`,        // Stripe
+	`gh[pousr]_\w{20,}`,                  // GitHub
+	`github_pat_\w{20,}`,                 // GitHub
+	`glpat-[\w-]{20,}`,                   // GitLab
+	`xox[abprs]-[\w-]{10,}`,              // Slack
+	`npm_[A-Za-z0-9]{30,}`,               // npm
+	`A[KS]IA[0-9A-Z]{16}`,                // AWS
+	`AIza[\w-]{35}`,                      // Google
+	`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}`, // a JSON web token
+}
+
 // In each pattern the first group, if there is one, is context that stays.
 var patterns = sync.OnceValue(func() []*regexp.Regexp {
+	const (
+		name           = `(?:password|passwd|secret|token|api[_-]?key|access[_-]?key)`
+		valueChar      = `[\w.~+/=!@#%^*-]`
+		valueWithDigit = `(?:` + valueChar + `{5,}\d|[A-Za-z]*\d` + valueChar + `{6})` + valueChar + `*`
+	)
 	return []*regexp.Regexp{
 		regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)`),
-		regexp.MustCompile(`\b(?:sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|` +
-			`xox[abprs]-[\w-]{10,}|npm_[A-Za-z0-9]{30,}|A[KS]IA[0-9A-Z]{16}|AIza[\w-]{35}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})`),
+		regexp.MustCompile(`\b(?:` + strings.Join(tokenShapes, "|") + `)`),
 		regexp.MustCompile(`(?i)(\bbearer\s+)[\w.~+/=-]{16,}`),
-		regexp.MustCompile(`(?i)((?:password|passwd|secret|token|api[_-]?key|access[_-]?key)=["']?)[\w.~+/=!@#%^*-]{6,}`),
+		regexp.MustCompile(`(?i)(` + name + `=["']?)` + valueChar + `{6,}`),
 		// After a colon, prose is as likely as a credential ("token: expired"), so a digit is required.
-		regexp.MustCompile(`(?i)((?:password|passwd|secret|token|api[_-]?key|access[_-]?key)["']?\s*[:=]\s*["']?)` +
-			`(?:[\w.~+/=!@#%^*-]{5,}\d|[A-Za-z]*\d[\w.~+/=!@#%^*-]{6})[\w.~+/=!@#%^*-]*`),
+		regexp.MustCompile(`(?i)(` + name + `["']?\s*[:=]\s*["']?)` + valueWithDigit),
 	}
 })
 
@@ -27,7 +45,7 @@ var urlPassword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // Mask replaces every credential in s.
 func Mask(s string) string {
 	if s == "" {
-		return s
+		return s // spares compiling the patterns
 	}
 	for _, pattern := range patterns() {
 		s = pattern.ReplaceAllString(s, "${1}"+mask)

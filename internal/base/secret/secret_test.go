@@ -2,23 +2,36 @@ package secret
 
 import "testing"
 
-func TestMask(t *testing.T) {
-	for given, want := range map[string]string{
-		"key sk-" + "abcdefghijklmnopqrstuv.":       "key [masked].",
-		"密钥是AKIA" + "ABCDEFGHIJKLMNOP":              "密钥是[masked]",
-		"API_TOKEN=abcdefgh go test":                "API_TOKEN=[masked] go test",
-		`{"password": "hunter22"}`:                  `{"password": "[masked]"}`,
-		"postgres://app:pw@db/shop":                 "postgres://app:[masked]@db/shop",
-		"-----BEGIN RSA PRIVATE" + " KEY-----\nabc": "[masked]",
-	} {
-		if got := Mask(given); got != want || Mask(got) != want {
-			t.Errorf("Mask(%q) = %q, want %q", given, got, want)
+func TestMaskHidesCredentials(t *testing.T) {
+	// The samples are written in two parts, so that no scanner takes them for real ones.
+	tests := []struct{ given, want string }{
+		{given: "key sk-" + "abcdefghijklmnopqrstuv.", want: "key [masked]."},
+		{given: "密钥是AKIA" + "ABCDEFGHIJKLMNOP", want: "密钥是[masked]"},
+		{given: "API_TOKEN=abcdefgh go test", want: "API_TOKEN=[masked] go test"},
+		{given: `{"password": "hunter22"}`, want: `{"password": "[masked]"}`},
+		{given: "postgres://app:pw@db/shop", want: "postgres://app:[masked]@db/shop"},
+		{given: "-----BEGIN RSA PRIVATE" + " KEY-----\nabc", want: "[masked]"},
+	}
+	for _, test := range tests {
+		if got := Mask(test.given); got != test.want {
+			t.Errorf("Mask(%q) = %q, want %q", test.given, got, test.want)
+		}
+		if again := Mask(test.want); again != test.want {
+			t.Errorf("masking %q again gives %q", test.want, again)
 		}
 	}
-	for _, harmless := range []string{"the token: expired", "TOKEN=$TOKEN make", "task-management-for-the-whole-team",
-		"https://example.com:8080/a@b"} {
-		if got := Mask(harmless); got != harmless {
-			t.Errorf("Mask(%q) = %q", harmless, got)
+}
+
+func TestMaskLeavesHarmlessText(t *testing.T) {
+	samples := []string{
+		"the token: expired",
+		"TOKEN=$TOKEN make",
+		"task-management-for-the-whole-team",
+		"https://example.com:8080/a@b",
+	}
+	for _, sample := range samples {
+		if got := Mask(sample); got != sample {
+			t.Errorf("Mask(%q) = %q", sample, got)
 		}
 	}
 }

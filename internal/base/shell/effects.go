@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -24,172 +23,116 @@ type Run struct {
 	Dir string
 }
 
+// maxNesting is how many scripts within scripts are read.
 const maxNesting = 8
 
 // Analyse reads a command without running it.
 func Analyse(command string) (Effects, error) {
-	var e Effects
-	err := e.read(command, ".", 0)
-	return e, err
-}
-
-func (e *Effects) read(command, dir string, depth int) error {
 	file, err := parse(command)
-	if err != nil || depth > maxNesting {
-		return err
+	if err != nil {
+		return Effects{}, err
 	}
-	e.walk(command, file, dir, depth)
-	return nil
+	var effects Effects
+	newWalker(&effects, command, ".", 0).walk(file)
+	return effects, nil
 }
 
-// readInner reads a script that a command hands to a shell. One that does not parse would do nothing.
-func (e *Effects) readInner(script, dir string, depth int) {
-	_ = e.read(script, dir, depth+1)
+// walker follows one shell through a script, and adds to effects what it does.
+type walker struct {
+	effects *Effects
+	script  string
+	depth   int // how many scripts enclose this one
+
+	dir         string
+	previousDir string   // where cd - leads
+	pushedDirs  []string // where popd leads
 }
 
-func (e *Effects) walk(command string, root syntax.Node, dir string, depth int) {
-	at := position{dir: dir, previous: unknownDir}
+func newWalker(effects *Effects, script, dir string, depth int) *walker {
+	return &walker{effects: effects, script: script, depth: depth, dir: dir, previousDir: unknownDir}
+}
+
+func (w *walker) walk(root syntax.Node) {
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Subshell, *syntax.CmdSubst:
 			if node != root { // a cd in there ends with it
-				e.walk(command, node, at.dir, depth)
+				newWalker(w.effects, w.script, w.dir, w.depth).walk(node)
 				return false
 			}
 		case *syntax.Assign:
 			if node.Name != nil {
-				e.Assigns = append(e.Assigns, node.Name.Value+"="+wordText(command, node.Value))
+				w.effects.Assigns = append(w.effects.Assigns, node.Name.Value+"="+wordText(w.script, node.Value))
 			}
 		case *syntax.BinaryCmd:
-			from := plainArgs(command, node.X)
-			echoes := len(from) > 1 && from[0] == "echo"
-			if node.Op == syntax.Pipe && echoes && readsScript(plainArgs(command, node.Y)) {
-				e.readInner(strings.Join(from[1:], " "), at.dir, depth)
-			}
+			w.visitPipe(node)
 		case *syntax.Stmt:
-			e.redirect(command, node, at.dir, depth)
+			w.visitRedirects(node)
 		case *syntax.CallExpr:
-			args := newCall(command, node).Args()
-			if changesFolder(args) {
-				e.move(&at, args)
-			} else {
-				e.run(args, at.dir, depth)
-			}
+			w.visitCall(newCall(w.script, node).Args())
 		}
 		return true
 	})
 }
 
-func (e *Effects) redirect(command string, statement *syntax.Stmt, dir string, depth int) {
-	for _, redirect := range statement.Redirs {
-		script := redirect.Hdoc
+// walkNested reads a script that the command hands to another shell. One that is not valid shows no effects.
+func (w *walker) walkNested(script, dir string) {
+	if w.depth >= maxNesting {
+		return
+	}
+	if file, err := parse(script); err == nil {
+		newWalker(w.effects, script, dir, w.depth+1).walk(file)
+	}
+}
+
+// visitPipe reads a script that is echoed into a shell.
+func (w *walker) visitPipe(cmd *syntax.BinaryCmd) {
+	if cmd.Op != syntax.Pipe {
+		return
+	}
+	from := w.args(cmd.X)
+	if len(from) > 1 && from[0] == "echo" && readsScript(w.args(cmd.Y)) {
+		w.walkNested(strings.Join(from[1:], " "), w.dir)
+	}
+}
+
+func (w *walker) visitRedirects(stmt *syntax.Stmt) {
+	for _, redirect := range stmt.Redirs {
 		switch redirect.Op {
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob:
-			e.Writes = append(e.Writes, known(dir, wordText(command, redirect.Word))...)
+			w.effects.Writes = append(w.effects.Writes, knownPaths(w.dir, wordText(w.script, redirect.Word))...)
+		case syntax.Hdoc, syntax.DashHdoc:
+			w.visitInput(stmt, redirect.Hdoc)
 		case syntax.WordHdoc:
-			script = redirect.Word
+			w.visitInput(stmt, redirect.Word)
 		default:
 		}
-		if script != nil && readsScript(plainArgs(command, statement)) {
-			e.readInner(wordText(command, script), dir, depth)
-		}
 	}
 }
 
-func wordText(command string, word *syntax.Word) string {
-	if word == nil {
-		return ""
+// visitInput reads a here-document or here-string that is given to a shell.
+func (w *walker) visitInput(stmt *syntax.Stmt, input *syntax.Word) {
+	if readsScript(w.args(stmt)) {
+		w.walkNested(wordText(w.script, input), w.dir)
 	}
-	return unquote(command, word.Parts, false)
 }
 
-func plainArgs(command string, stmt *syntax.Stmt) []string {
-	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok {
-		return newCall(command, call).Args()
-	}
-	return nil
-}
-
-func isShell(program string) bool {
-	return slices.Contains([]string{"sh", "bash", "zsh", "dash", "ksh"}, Program(program))
-}
-
-func readsScript(args []string) bool {
-	return len(args) > 0 && isShell(args[0]) && len(Operands(args[1:])) == 0
-}
-
-// wrappers run the rest of their arguments. Each lists its options that take a value.
-var wrappers = map[string][]string{
-	"env": {"-u", "-C"}, "sudo": {"-u", "-g", "-D"}, "doas": {"-u"}, "command": nil, "builtin": nil, "exec": {"-a"}, "nohup": nil,
-	"time": {"-f", "-o"}, "nice": {"-n"}, "setsid": nil, "stdbuf": {"-i", "-o", "-e"}, "timeout": {"-s", "-k"},
-	"xargs": {"-I", "-n", "-P", "-d", "-L", "-a"}, "npx": {"-p"}, "corepack": nil,
-}
-
-func (e *Effects) run(args []string, dir string, depth int) {
+func (w *walker) visitCall(args []string) {
 	if len(args) == 0 {
 		return
 	}
-	dir = e.workDir(args, dir)
-	e.Runs = append(e.Runs, Run{Args: args, Dir: dir})
-	program, rest := Program(args[0]), args[1:]
-	_, wraps := wrappers[program]
-	switch {
-	case program == "command" && len(rest) > 0 && strings.EqualFold(rest[0], "-v"): // it only looks the program up
-	case program == "env" && len(rest) > 1 && rest[0] == "-S":
-		e.readInner(strings.Join(rest[1:], " "), dir, depth)
-	case wraps:
-		e.run(e.unwrap(program, rest), dir, depth)
-	case program == "eval":
-		e.readInner(strings.Join(rest, " "), dir, depth)
-	case isShell(program):
-		e.readInner(scriptArgument(rest), dir, depth)
-	case program == "find":
-		e.run(executedByFind(rest), dir, depth)
+	switch args[0] {
+	case "cd", "pushd", "popd":
+		w.changeDir(args[0], args[1:])
 	default:
-		e.touchFiles(program, rest, dir)
+		w.run(args, w.dir)
 	}
 }
 
-// unwrap returns the command that a wrapper runs, and notes the variables that it sets.
-func (e *Effects) unwrap(wrapper string, args []string) []string {
-	args = AfterOptions(args, wrappers[wrapper]...)
-	for len(args) > 0 && strings.Contains(args[0], "=") {
-		e.Assigns = append(e.Assigns, args[0])
-		args = args[1:]
+// args returns the words of a statement that is a simple call, and nil for any other.
+func (w *walker) args(stmt *syntax.Stmt) []string {
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok {
+		return newCall(w.script, call).Args()
 	}
-	if wrapper == "timeout" && len(args) > 0 {
-		return args[1:] // the first is the duration
-	}
-	return args
-}
-
-// scriptArgument returns what a shell is given with -c, or "".
-func scriptArgument(args []string) string {
-	flag := slices.IndexFunc(args, func(arg string) bool {
-		return len(arg) > 1 && arg[0] == '-' && arg[1] != '-' && strings.Contains(arg, "c")
-	})
-	operands := AfterOptions(args[flag+1:])
-	if flag < 0 || len(operands) == 0 {
-		return ""
-	}
-	return operands[0]
-}
-
-func executedByFind(args []string) []string {
-	at := slices.IndexFunc(args, func(arg string) bool { return arg == "-exec" || arg == "-execdir" })
-	if at < 0 {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(args[at+1:]), func(arg string) bool { return arg == "{}" || arg == ";" || arg == "+" })
-}
-
-func (e *Effects) touchFiles(program string, args []string, dir string) {
-	if program == "git" && len(args) > 0 {
-		removesFiles := args[0] == "rm" && !slices.Contains(args, "--cached")
-		if removesFiles || args[0] == "mv" {
-			program, args = args[0], args[1:]
-		}
-	}
-	e.Writes = append(e.Writes, known(dir, written(program, args)...)...)
-	e.Removes = append(e.Removes, known(dir, removed(program, args)...)...)
+	return nil
 }

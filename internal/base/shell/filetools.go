@@ -6,20 +6,20 @@ import (
 	"strings"
 )
 
-// removed knows which arguments the everyday file tools take away.
-func removed(program string, args []string) []string {
+// removedBy knows which arguments the everyday file tools take away.
+func removedBy(program string, args []string) []string {
 	switch program {
 	case "rm", "unlink":
 		return Operands(args)
 	case "mv":
-		sources, _ := transfer(args)
+		sources, _ := splitTransfer(args)
 		return sources
 	}
 	return nil
 }
 
-// written knows which arguments the everyday file tools change.
-func written(program string, args []string) []string {
+// writtenBy knows which arguments the everyday file tools change.
+func writtenBy(program string, args []string) []string {
 	switch program {
 	case "tee", "shred":
 		return Operands(args)
@@ -33,13 +33,11 @@ func written(program string, args []string) []string {
 	return nil
 }
 
+// editedInPlace returns the files that sed or perl rewrites.
 func editedInPlace(args []string) []string {
-	asksForInPlace := func(arg string) bool {
-		letters, isOption := strings.CutPrefix(arg, "-")
-		return strings.HasPrefix(arg, "--in-place") || isOption && strings.HasPrefix(strings.TrimLeft(letters, "Enprl0"), "i")
-	}
-	operands := slices.DeleteFunc(Operands(args, "-s", "-e", "-f"), func(arg string) bool { return arg == "" })
-	if !slices.ContainsFunc(args, asksForInPlace) || len(operands) == 0 {
+	operands := Operands(args, "-s", "-e", "-f")
+	operands = slices.DeleteFunc(operands, func(arg string) bool { return arg == "" }) // the suffix of BSD's sed -i ''
+	if len(operands) == 0 || !slices.ContainsFunc(args, isInPlaceOption) {
 		return nil
 	}
 	if slices.Contains(args, "-e") || slices.Contains(args, "-f") {
@@ -48,8 +46,15 @@ func editedInPlace(args []string) []string {
 	return operands[1:] // the first is the script
 }
 
-// transfer splits the arguments of cp, mv or ln.
-func transfer(args []string) (sources []string, target string) {
+// isInPlaceOption also recognises -i with a suffix, and at the end of a cluster such as -pi.
+func isInPlaceOption(arg string) bool {
+	letters, isOption := strings.CutPrefix(arg, "-")
+	short := isOption && strings.HasPrefix(strings.TrimLeft(letters, "Enprl0"), "i")
+	return short || strings.HasPrefix(arg, "--in-place")
+}
+
+// splitTransfer splits the arguments of cp, mv or ln.
+func splitTransfer(args []string) (sources []string, target string) {
 	for i, arg := range args {
 		if folder, joined := strings.CutPrefix(arg, "--target-directory="); joined {
 			return Operands(args), folder + "/"
@@ -66,8 +71,9 @@ func transfer(args []string) (sources []string, target string) {
 }
 
 func destinations(args []string) []string {
-	sources, target := transfer(args)
-	if len(sources) == 1 && !strings.HasSuffix(target, "/") && path.Base(target) != "." {
+	sources, target := splitTransfer(args)
+	namesFolder := strings.HasSuffix(target, "/") || path.Base(target) == "."
+	if len(sources) == 1 && !namesFolder {
 		return []string{target}
 	}
 	var paths []string

@@ -13,9 +13,11 @@ func FuzzCommands(f *testing.F) {
 	f.Add("sed -i s/a/b/ f; cat <<E > g\ntext\nE\nfor i in 1 2; do xargs -n1 sudo mv; done")
 	f.Add(`graphrag query "about {query}" '{query}' {query}`)
 	f.Fuzz(func(t *testing.T, command string) {
+		// These must not panic.
 		_, _ = Analyse(command)
 		Includes(command, "go test")
 		Fill(command, "{query}", []string{"a'b"})
+
 		if !utf8.ValidString(command) || strings.ContainsFunc(command, func(r rune) bool { return !unicode.IsPrint(r) }) {
 			return
 		}

@@ -4,32 +4,10 @@ package shell
 
 import (
 	"path"
-	"slices"
 	"strings"
-	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
-
-// Quote makes s one word of a command.
-func Quote(s string) string {
-	plain := func(r rune) bool {
-		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-./:@%+,", r)
-	}
-	if s != "" && !strings.ContainsFunc(s, func(r rune) bool { return !plain(r) }) {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-}
-
-// Join makes a command of its words.
-func Join(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = Quote(word)
-	}
-	return strings.Join(quoted, " ")
-}
 
 // Word is one argument, without its quotes. Expansions stay as they were written.
 type Word struct {
@@ -78,9 +56,26 @@ func Calls(command string) ([]Call, error) {
 func newCall(command string, expr *syntax.CallExpr) Call {
 	call := make(Call, len(expr.Args))
 	for i, word := range expr.Args {
-		call[i] = Word{unquote(command, word.Parts, false), int(word.Pos().Offset()), int(word.End().Offset())}
+		call[i] = Word{
+			Text:  wordText(command, word),
+			Start: int(word.Pos().Offset()),
+			End:   int(word.End().Offset()),
+		}
 	}
 	return call
+}
+
+// sourceText returns a node as it was written.
+func sourceText(command string, node syntax.Node) string {
+	return command[node.Pos().Offset():node.End().Offset()]
+}
+
+// wordText returns a word without its quotes, or "" for no word.
+func wordText(command string, word *syntax.Word) string {
+	if word == nil {
+		return ""
+	}
+	return unquote(command, word.Parts, false)
 }
 
 func unquote(command string, parts []syntax.WordPart, inQuotes bool) string {
@@ -88,110 +83,27 @@ func unquote(command string, parts []syntax.WordPart, inQuotes bool) string {
 	for _, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			for i := 0; i < len(part.Value); i++ {
-				if part.Value[i] == '\\' && i+1 < len(part.Value) && (!inQuotes || strings.IndexByte("$`\"\\", part.Value[i+1]) >= 0) {
-					i++
-				}
-				b.WriteByte(part.Value[i])
-			}
+			b.WriteString(unescape(part.Value, inQuotes))
 		case *syntax.SglQuoted:
 			b.WriteString(part.Value)
 		case *syntax.DblQuoted:
 			b.WriteString(unquote(command, part.Parts, true))
 		default:
-			b.WriteString(command[part.Pos().Offset():part.End().Offset()])
+			b.WriteString(sourceText(command, part))
 		}
 	}
 	return b.String()
 }
 
-// Includes reports whether command is part, or an && list that holds all of
-// part's own list in order. Spacing and quoting do not matter; anything else does.
-func Includes(command, part string) bool {
-	whole, wanted := andList(command), andList(part)
-	for i := 0; len(wanted) > 0 && i+len(wanted) <= len(whole); i++ {
-		if slices.Equal(whole[i:i+len(wanted)], wanted) {
-			return true
-		}
-	}
-	return false
-}
-
-// Same reports whether two commands differ only in spacing and quoting.
-func Same(a, b string) bool { return Includes(a, b) && Includes(b, a) }
-
-func andList(command string) []string {
-	file, err := parse(command)
-	if err != nil || len(file.Stmts) != 1 {
-		return []string{strings.TrimSpace(command)}
-	}
-	var flatten func(*syntax.Stmt) []string
-	flatten = func(stmt *syntax.Stmt) []string {
-		if !stmt.Negated && !stmt.Background && len(stmt.Redirs) == 0 {
-			if list, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && list.Op == syntax.AndStmt {
-				return append(flatten(list.X), flatten(list.Y)...)
-			}
-			if expr, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(expr.Assigns) == 0 {
-				return []string{Join(newCall(command, expr).Args())}
-			}
-		}
-		return []string{strings.Join(strings.Fields(command[stmt.Pos().Offset():stmt.End().Offset()]), " ")}
-	}
-	return flatten(file.Stmts[0])
-}
-
-// Fill replaces a placeholder with words, as data, whether the template leaves
-// it bare or puts it in quotes of either kind.
-func Fill(template, placeholder string, words []string) string {
+// unescape drops the backslashes that escape a character. Inside double quotes, only a few characters can be escaped.
+func unescape(literal string, inQuotes bool) string {
+	escapable := func(c byte) bool { return !inQuotes || strings.IndexByte("$`\"\\", c) >= 0 }
 	var b strings.Builder
-	var quote byte
-	for i := 0; i < len(template); i++ {
-		c := template[i]
-		switch {
-		case strings.HasPrefix(template[i:], placeholder):
-			around := strings.Trim(string(quote), "\x00")
-			b.WriteString(around + Join(words) + around)
-			i += len(placeholder) - 1
-			continue
-		case c == '\\' && quote != '\'' && i+1 < len(template):
-			b.WriteByte(c)
+	for i := 0; i < len(literal); i++ {
+		if literal[i] == '\\' && i+1 < len(literal) && escapable(literal[i+1]) {
 			i++
-		case quote == 0 && (c == '\'' || c == '"'):
-			quote = c
-		case c == quote:
-			quote = 0
 		}
-		b.WriteByte(template[i])
+		b.WriteByte(literal[i])
 	}
 	return b.String()
-}
-
-// Plain returns the calls of a command that is one call or an && list of calls.
-// For anything else, such as a pipe or a redirection, it returns nil.
-func Plain(command string) []Call {
-	file, err := parse(command)
-	if err != nil || len(file.Stmts) != 1 {
-		return nil
-	}
-	var calls []Call
-	var collect func(*syntax.Stmt) bool
-	collect = func(stmt *syntax.Stmt) bool {
-		if stmt.Negated || stmt.Background || len(stmt.Redirs) > 0 {
-			return false
-		}
-		switch cmd := stmt.Cmd.(type) {
-		case *syntax.BinaryCmd:
-			return cmd.Op == syntax.AndStmt && collect(cmd.X) && collect(cmd.Y)
-		case *syntax.CallExpr:
-			if len(cmd.Args) > 0 {
-				calls = append(calls, newCall(command, cmd))
-			}
-			return true
-		}
-		return false
-	}
-	if !collect(file.Stmts[0]) {
-		return nil
-	}
-	return calls
 }

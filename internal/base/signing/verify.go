@@ -9,6 +9,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hiddeco/sshsig"
@@ -17,6 +18,9 @@ import (
 
 // namespace keeps a signature made for anything else, such as a commit, from counting.
 const namespace = "zl"
+
+// principalsField matches the start of a line of an allowed signers file, up to its options or key.
+var principalsField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^("[^"]*"|\S+)\s+`) })
 
 // Check verifies that a signature is over statement, and returns its key.
 func Check(statement, armoured string) (ssh.PublicKey, error) {
@@ -39,12 +43,11 @@ func Verify(statement, armoured string, signers []string, at time.Time) error {
 	}
 	refusal := errors.New("its key is not among the allowed signers")
 	for _, line := range signers {
-		principals := regexp.MustCompile(`^("[^"]*"|\S+)\s+`).FindString(line)
-		allowed, _, options, _, err := ssh.ParseAuthorizedKey([]byte(line[len(principals):]))
-		if err != nil || !bytes.Equal(allowed.Marshal(), key.Marshal()) {
+		allowed, _, options, _, err := ssh.ParseAuthorizedKey([]byte(principalsField().ReplaceAllString(line, "")))
+		if err != nil || !sameKey(allowed, key) {
 			continue
 		}
-		refusal = permits(options, at)
+		refusal = checkOptions(options, at)
 		if refusal == nil {
 			return nil
 		}
@@ -52,21 +55,26 @@ func Verify(statement, armoured string, signers []string, at time.Time) error {
 	return refusal
 }
 
-func permits(options []string, at time.Time) error {
+func sameKey(a, b ssh.PublicKey) bool {
+	return bytes.Equal(a.Marshal(), b.Marshal())
+}
+
+// checkOptions returns the reason why a key's options do not let it sign at a moment.
+func checkOptions(options []string, at time.Time) error {
 	for _, option := range options {
 		name, value, _ := strings.Cut(option, "=")
 		value = strings.Trim(value, `"`)
 		switch strings.ToLower(name) {
 		case "namespaces":
-			if !listed(value) {
+			if !allowsNamespace(value) {
 				return fmt.Errorf("its key may not sign for the namespace %s", namespace)
 			}
 		case "valid-after":
-			if from, err := moment(value); err != nil || at.Before(from) {
+			if from, err := parseTime(value); err != nil || at.Before(from) {
 				return errors.New("its key is not valid yet")
 			}
 		case "valid-before":
-			if until, err := moment(value); err != nil || at.After(until) {
+			if until, err := parseTime(value); err != nil || at.After(until) {
 				return errors.New("its key has expired")
 			}
 		default:
@@ -76,22 +84,27 @@ func permits(options []string, at time.Time) error {
 	return nil
 }
 
-func listed(patterns string) (matches bool) {
+// allowsNamespace reads a list of patterns, in which one that is negated overrules the others.
+func allowsNamespace(patterns string) bool {
+	allowed := false
 	for pattern := range strings.SplitSeq(patterns, ",") {
 		pattern, negated := strings.CutPrefix(pattern, "!")
-		if match, _ := path.Match(pattern, namespace); match {
-			if negated {
-				return false
-			}
-			matches = true
+		matches, _ := path.Match(pattern, namespace) // a malformed pattern matches nothing
+		if matches && negated {
+			return false
 		}
+		allowed = allowed || matches
 	}
-	return matches
+	return allowed
 }
 
-// moment reads a time without a Z as UTC too, so that no verdict depends on the machine's zone.
-func moment(value string) (time.Time, error) {
-	const layout = "20060102150405"
+// parseTime reads a time without a Z as UTC too, so that no verdict depends on the machine's zone.
+func parseTime(value string) (time.Time, error) {
+	const (
+		dateLayout = "20060102"
+		fullLayout = "20060102150405"
+	)
 	value = strings.TrimRight(value, "Zz")
-	return time.Parse(layout[:min(max(len(value), 8), len(layout))], value)
+	length := min(max(len(value), len(dateLayout)), len(fullLayout))
+	return time.Parse(fullLayout[:length], value)
 }
