@@ -10,39 +10,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/mod/modfile"
 
 	"github.com/zl/zl/internal/text"
 )
-
-// A lister returns a file's dependencies, one string each, in any order.
-type lister func(content string) ([]string, error)
-
-func listerFor(name string) lister {
-	switch base := path.Base(name); {
-	case base == "package.json" || base == "composer.json":
-		return func(content string) ([]string, error) { return tables(json.Unmarshal, content) }
-	case base == "Cargo.toml" || base == "pyproject.toml" || base == "Pipfile" || base == "libs.versions.toml":
-		return func(content string) ([]string, error) { return tables(toml.Unmarshal, content) }
-	case base == "go.mod":
-		return goModules
-	case base == "pom.xml":
-		return mavenArtifacts
-	case path.Ext(base) == ".txt" && (strings.Contains(base, "requirements") || path.Base(path.Dir(name)) == "requirements"):
-		return matching(`(?m)^[ \t]*[^#\s][^#\n]*`)
-	case base == "setup.py":
-		return matching(`(?s)\b\w+_requires?\s*=\s*(\[.*?\]\s*[,)]|\{.*?\})`)
-	case base == "setup.cfg":
-		return matching(`(?m)^\w+_requires?\s*=.*(\n[ \t]+.*)*`)
-	case base == "build.gradle" || base == "build.gradle.kts":
-		return matching(`\b(\w*([iI]mplementation|[cC]ompileOnly|[rR]untimeOnly)|api|classpath|annotationProcessor|kapt)[ (][^\n}]*`)
-	case base == "Gemfile":
-		return matching(`(?m)^\s*gem\s[^#\n]*`)
-	}
-	return nil
-}
 
 // Declares reports whether the file at name is one that lists dependencies.
 func Declares(name string) bool { return listerFor(name) != nil }
@@ -51,67 +25,127 @@ func Declares(name string) bool { return listerFor(name) != nil }
 // A version that cannot be read counts as different.
 func Changed(name string, before, after []byte) bool {
 	list := listerFor(name)
-	if list == nil || text.Decode(before) == text.Decode(after) {
+	if list == nil {
 		return false
 	}
-	old, err := list.sorted(before)
-	if err != nil {
-		return true
+	oldText := text.Decode(before)
+	newText := text.Decode(after)
+	if oldText == newText {
+		return false
 	}
-	present, err := list.sorted(after)
-	return err != nil || !slices.Equal(old, present)
+	oldList, oldErr := list.sorted(oldText)
+	newList, newErr := list.sorted(newText)
+	return oldErr != nil || newErr != nil || !slices.Equal(oldList, newList)
 }
 
-func (list lister) sorted(data []byte) ([]string, error) {
-	content := text.Decode(data)
+// A lister returns a file's dependencies, one string each, in any order.
+type lister func(content string) ([]string, error)
+
+func (list lister) sorted(content string) ([]string, error) {
 	if strings.TrimSpace(content) == "" {
 		return nil, nil
 	}
-	dependencies, err := list(content)
-	slices.Sort(dependencies)
-	return dependencies, err
-}
-
-// tables collects what stands under any key that names dependencies, at any depth.
-func tables(unmarshal func([]byte, any) error, content string) ([]string, error) {
-	var root any
-	err := unmarshal([]byte(content), &root)
-	var found []string
-	var walk func(at string, value any, inside bool)
-	walk = func(at string, value any, inside bool) {
-		switch value := value.(type) {
-		case map[string]any:
-			for key, item := range value {
-				walk(at+"."+key, item, inside || listsDependencies(at, key))
-			}
-		case []any:
-			for _, item := range value {
-				walk(at, item, inside)
-			}
-		default:
-			if inside {
-				found = append(found, fmt.Sprint(at, "=", value))
-			}
-		}
-	}
-	walk("", root, false)
+	found, err := list(content)
+	slices.Sort(found)
 	return found, err
 }
 
-// listsDependencies reports whether a key does, in the table at a dotted path.
-func listsDependencies(table, key string) bool {
-	switch key {
-	case "packages":
-		return table == ""
-	case "dependency-groups", "requires", "require", "require-dev", "overrides", "resolutions",
-		"patch", "dev-packages", "libraries", "versions":
-		return !strings.HasPrefix(table, ".exports") && table != ".mocha" // there, require means something else
+// These formats are programs or plain lines, so a pattern stands in for a parser.
+var (
+	listRequirements = listMatches(`(?m)^[ \t]*[^#\s][^#\n]*`)
+	listSetupPy      = listMatches(`(?s)\b\w+_requires?\s*=\s*(\[.*?\]\s*[,)]|\{.*?\})`)
+	listSetupCfg     = listMatches(`(?m)^\w+_requires?\s*=.*(\n[ \t]+.*)*`)
+	listGemfile      = listMatches(`(?m)^\s*gem\s[^#\n]*`)
+	listGradle       = listMatches(`\b(\w*([iI]mplementation|[cC]ompileOnly|[rR]untimeOnly)|api|classpath|annotationProcessor|kapt)` +
+		`[ (][^\n}]*`)
+)
+
+func listerFor(name string) lister {
+	base := path.Base(name)
+	switch base {
+	case "package.json", "composer.json":
+		return listTables(json.Unmarshal)
+	case "Cargo.toml", "pyproject.toml", "Pipfile", "libs.versions.toml":
+		return listTables(toml.Unmarshal)
+	case "go.mod":
+		return listGoModules
+	case "pom.xml":
+		return listMavenArtifacts
+	case "setup.py":
+		return listSetupPy
+	case "setup.cfg":
+		return listSetupCfg
+	case "build.gradle", "build.gradle.kts":
+		return listGradle
+	case "Gemfile":
+		return listGemfile
 	}
-	return strings.HasSuffix(strings.ToLower(key), "dependencies") && table != ".scripts"
+	namedForRequirements := strings.Contains(base, "requirements") || path.Base(path.Dir(name)) == "requirements"
+	if namedForRequirements && path.Ext(base) == ".txt" {
+		return listRequirements
+	}
+	return nil
 }
 
-func goModules(content string) ([]string, error) {
-	file, err := modfile.Parse("go.mod", []byte(content), func(_, version string) (string, error) { return version, nil })
+// listMatches lists what a pattern matches, without its white space.
+func listMatches(pattern string) lister {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return func(content string) ([]string, error) {
+		found := compiled().FindAllString(content, -1)
+		for i := range found {
+			found[i] = strings.Join(strings.Fields(found[i]), "")
+		}
+		return found, nil
+	}
+}
+
+// listTables lists what stands under any key that names dependencies, at any depth.
+func listTables(unmarshal func([]byte, any) error) lister {
+	return func(content string) ([]string, error) {
+		var root any
+		if err := unmarshal([]byte(content), &root); err != nil {
+			return nil, err
+		}
+		return dependenciesIn(root, "", false), nil
+	}
+}
+
+// dependenciesIn returns "keys=value" for each plain value in a list of dependencies. keys is the way to value, as .a.b.
+func dependenciesIn(value any, keys string, inList bool) []string {
+	var found []string
+	switch value := value.(type) {
+	case map[string]any:
+		for key, item := range value {
+			found = append(found, dependenciesIn(item, keys+"."+key, inList || namesDependencies(keys, key))...)
+		}
+	case []any:
+		for _, item := range value {
+			found = append(found, dependenciesIn(item, keys, inList)...)
+		}
+	default:
+		if inList {
+			found = append(found, fmt.Sprint(keys, "=", value))
+		}
+	}
+	return found
+}
+
+// namesDependencies reports whether a key in the table at parent holds dependencies.
+func namesDependencies(parent, key string) bool {
+	switch key {
+	case "packages":
+		return parent == "" // a Pipfile's
+	case "dependency-groups", "requires", "require", "require-dev", "overrides", "resolutions", "patch",
+		"dev-packages", "libraries", "versions":
+		// In these parts of a package.json, "require" is about loading a file.
+		return !strings.HasPrefix(parent, ".exports") && parent != ".mocha"
+	}
+	return strings.HasSuffix(strings.ToLower(key), "dependencies") && parent != ".scripts"
+}
+
+func listGoModules(content string) ([]string, error) {
+	keepVersion := func(_, version string) (string, error) { return version, nil }
+	file, err := modfile.Parse("go.mod", []byte(content), keepVersion)
 	if err != nil {
 		return nil, err
 	}
@@ -125,41 +159,43 @@ func goModules(content string) ([]string, error) {
 	return modules, nil
 }
 
-func mavenArtifacts(content string) ([]string, error) {
-	type artifact struct {
-		Group   string `xml:"groupId"`
-		Name    string `xml:"artifactId"`
-		Version string `xml:"version"`
-	}
-	var pom struct {
-		Parent     []artifact `xml:"parent"`
-		Direct     []artifact `xml:"dependencies>dependency"`
-		Managed    []artifact `xml:"dependencyManagement>dependencies>dependency"`
-		InProfiles []artifact `xml:"profiles>profile>dependencies>dependency"`
-		Properties struct {
-			All []struct {
-				XMLName xml.Name
-				Value   string `xml:",chardata"`
-			} `xml:",any"`
-		} `xml:"properties"`
-	}
-	err := xml.Unmarshal([]byte(regexp.MustCompile(`^<\?xml.*?\?>`).ReplaceAllString(content, "")), &pom)
-	var artifacts []string
-	for _, a := range slices.Concat(pom.Parent, pom.Direct, pom.Managed, pom.InProfiles) {
-		for _, property := range pom.Properties.All {
-			a.Version = strings.ReplaceAll(a.Version, "${"+property.XMLName.Local+"}", property.Value)
-		}
-		artifacts = append(artifacts, a.Group+":"+a.Name+":"+a.Version)
-	}
-	return artifacts, err
+type mavenArtifact struct {
+	Group   string `xml:"groupId"`
+	Name    string `xml:"artifactId"`
+	Version string `xml:"version"`
 }
 
-func matching(pattern string) lister {
-	return func(content string) ([]string, error) {
-		found := regexp.MustCompile(pattern).FindAllString(content, -1)
-		for i := range found {
-			found[i] = strings.Join(strings.Fields(found[i]), "")
-		}
-		return found, nil
+type mavenProperty struct {
+	XMLName xml.Name
+	Value   string `xml:",chardata"`
+}
+
+type mavenProject struct {
+	Parent     []mavenArtifact `xml:"parent"`
+	Direct     []mavenArtifact `xml:"dependencies>dependency"`
+	Managed    []mavenArtifact `xml:"dependencyManagement>dependencies>dependency"`
+	InProfiles []mavenArtifact `xml:"profiles>profile>dependencies>dependency"`
+	Properties struct {
+		All []mavenProperty `xml:",any"`
+	} `xml:"properties"`
+}
+
+var xmlDeclaration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<\?xml.*?\?>`) })
+
+func listMavenArtifacts(content string) ([]string, error) {
+	// The content is UTF-8 by now, and the parser would refuse a declaration that names another encoding.
+	content = xmlDeclaration().ReplaceAllString(content, "")
+	var pom mavenProject
+	if err := xml.Unmarshal([]byte(content), &pom); err != nil {
+		return nil, err
 	}
+	var artifacts []string
+	for _, artifact := range slices.Concat(pom.Parent, pom.Direct, pom.Managed, pom.InProfiles) {
+		version := artifact.Version
+		for _, property := range pom.Properties.All {
+			version = strings.ReplaceAll(version, "${"+property.XMLName.Local+"}", property.Value)
+		}
+		artifacts = append(artifacts, artifact.Group+":"+artifact.Name+":"+version)
+	}
+	return artifacts, nil
 }

@@ -51,6 +51,10 @@ type command struct {
 	asConfigured bool
 	// longOutput says that the output may list every file.
 	longOutput bool
+	// search says that exit code 1 only means that nothing was found.
+	search bool
+	// warned, if set, is told whether git printed a warning.
+	warned *bool
 }
 
 func (r *Repo) run(ctx context.Context, args ...string) (string, error) {
@@ -87,7 +91,14 @@ func (c command) runTo(ctx context.Context, stdout io.Writer, args ...string) er
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if _, exited := errors.AsType[*exec.ExitError](err); exited {
+	if c.warned != nil {
+		*c.warned = stderr.Len() > 0
+	}
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	if exited && c.search && exit.ExitCode() == 1 {
+		return nil
+	}
+	if exited {
 		return fault.Environment("git_failed", "git failed: %s", bytes.TrimSpace(stderr.Bytes())).Then("git status")
 	}
 	return err

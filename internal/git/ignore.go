@@ -22,21 +22,23 @@ func (i Ignores) Cover(ctx context.Context, names ...string) bool {
 // ignoreMatch is a path with the rule that decides whether it is ignored.
 type ignoreMatch struct{ file, line, pattern, path string }
 
-// matches takes paths that each end in a zero byte.
-func (i Ignores) matches(ctx context.Context, paths string, flags ...string) []ignoreMatch {
-	args := append([]string{"check-ignore", "-z", "-v", "--stdin"}, flags...)
-	out, _ := command{dir: i.repo.Dir, stdin: paths}.run(ctx, args...) // exits 1 if no rule matches
+// matches also returns the matches that git found before it failed.
+func (i Ignores) matches(ctx context.Context, names []string, flags ...string) ([]ignoreMatch, error) {
+	// Without the ./ a name that starts with a colon would be read as a pattern.
+	ask := command{dir: i.repo.Dir, stdin: "./" + strings.Join(names, "\x00./") + "\x00", search: true}
+	out, err := ask.run(ctx, append([]string{"check-ignore", "-z", "-v", "--stdin"}, flags...)...)
 	var found []ignoreMatch
-	for fields := range slices.Chunk(records(out), 4) {
-		found = append(found, ignoreMatch{file: fields[0], line: fields[1], pattern: fields[2], path: fields[3]})
+	for fields := records(out); len(fields) >= 4; fields = fields[4:] {
+		found = append(found, ignoreMatch{file: fields[0], line: fields[1], pattern: fields[2], path: strings.TrimPrefix(fields[3], "./")})
 	}
-	return found
+	return found, err
 }
 
 // Rules lists the rules that cover any of the paths, as "file:line: pattern".
 func (i Ignores) Rules(ctx context.Context, names ...string) []string {
 	var rules []string
-	for _, match := range i.matches(ctx, strings.Join(names, "\x00")+"\x00", "--no-index") {
+	matches, _ := i.matches(ctx, names, "--no-index") // git refuses a path behind a link, which no rule covers
+	for _, match := range matches {
 		if !strings.HasPrefix(match.pattern, "!") {
 			rules = append(rules, match.file+":"+match.line+": "+match.pattern)
 		}
@@ -51,8 +53,12 @@ func (i Ignores) CoveredBy(ctx context.Context, file string, lines []int) ([]str
 	if err != nil || hidden == "" {
 		return nil, err
 	}
+	matches, err := i.matches(ctx, records(hidden))
+	if err != nil {
+		return nil, err
+	}
 	var names []string
-	for _, match := range i.matches(ctx, hidden) {
+	for _, match := range matches {
 		line, _ := strconv.Atoi(match.line) // git writes a number
 		if match.file == i.repo.Prefix+file && slices.Contains(lines, line) {
 			names = append(names, match.path)

@@ -2,11 +2,7 @@ package git
 
 import (
 	"context"
-	"encoding/hex"
-	"fmt"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,52 +33,25 @@ func anyFile(string) bool { return true }
 
 // scan passes over the untracked files that are not wanted.
 func (r *Repo) scan(ctx context.Context, wanted func(name string) bool, exclude []string) (Worktree, error) {
-	pathspec := []string{"--", "."}
-	list := []string{"ls-files", "-z", "-v", "-s", "-c", "-o", "--exclude-standard"}
-	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
-	for _, folder := range exclude { // the pathspec drops a folder's files, and the ignore rule spares the walk through it
-		pathspec = append(pathspec, ":(exclude,literal)"+folder)
-		list = append(list, "--exclude=/"+literal.Replace(r.Prefix+folder))
-	}
-	compare := command{dir: r.Dir}
-	if len(exclude) > 0 {
-		if slim := r.slimIndex(exclude[0]); slim != "" {
-			defer os.Remove(slim)
-			compare.env = []string{"GIT_INDEX_FILE=" + slim}
-			r.crowded = true
-		}
-	}
-	var listed, modified string
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) {
-		listed, err = command{dir: r.Dir, env: compare.env, longOutput: true}.run(groupCtx, append(list, pathspec...)...)
-		return err
-	})
-	group.Go(func() (err error) {
-		diff := []string{"-c", "core.preloadIndex=false", "diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=all"}
-		modified, err = compare.run(groupCtx, append(diff, pathspec...)...)
-		return err
-	})
-	nothingStaged := false
-	if r.Head != "" && !r.crowded { // asking is much cheaper than listing HEAD
-		group.Go(func() error {
-			_, differs := r.run(groupCtx, append([]string{"diff-index", "--cached", "--quiet", "--ignore-submodules=none", r.Head}, pathspec...)...)
-			nothingStaged = differs == nil
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
+	status, err := r.readStatus(ctx, exclude)
+	if err != nil {
 		return Worktree{}, err
 	}
-	index, untracked, suspect := r.parseIndex(listed)
-	if nothingStaged {
-		r.headContent = headContent{r.Head, exclude, index}
+	index := r.parseIndex(status.listed)
+	if status.nothingStaged {
+		r.headContent = headContent{commit: r.Head, exclude: exclude, files: index.files}
 	}
-	suspect = slices.DeleteFunc(suspect, func(name string) bool { return untracked[name] && !wanted(name) })
-	suspect = append(suspect, records(modified)...)
-	slices.Sort(suspect)
-	updates, err := r.readFiles(ctx, index, slices.Compact(suspect))
-	return Worktree{Files: index.With(updates), Untracked: untracked, Conflicts: conflictsIn(listed)}, err
+	unwanted := func(name string) bool { return index.untracked[name] && !wanted(name) }
+	changed := slices.Concat(slices.DeleteFunc(index.unproven, unwanted), records(status.modified))
+	if status.warned {
+		changed = append(changed, unreachable(r.Dir, index.files)...)
+	}
+	slices.Sort(changed)
+	updates, err := r.currentVersions(ctx, index.files, slices.Compact(changed))
+	if err != nil {
+		return Worktree{}, err
+	}
+	return Worktree{Files: index.files.With(updates), Untracked: index.untracked, Conflicts: conflictsIn(status.listed)}, nil
 }
 
 func conflictsIn(listed string) []string {
@@ -100,133 +69,107 @@ func conflictsIn(listed string) []string {
 	return slices.Compact(names)
 }
 
-// parseIndex also returns the paths for which git's stat cache proves nothing.
-func (r *Repo) parseIndex(listed string) (index Tree, untracked map[string]bool, suspect []string) {
+// status is what git says about the index and the working tree, from the files' times and sizes.
+type status struct {
+	listed        string // the output of ls-files
+	modified      string // the output of diff-files
+	nothingStaged bool
+	// warned says that diff-files complained. It does no more about a file that it cannot look at.
+	warned bool
+}
+
+// readStatus runs its git commands side by side.
+func (r *Repo) readStatus(ctx context.Context, exclude []string) (status, error) {
+	var env []string
+	if len(exclude) > 0 {
+		if slim := r.slimIndex(exclude[0]); slim != "" {
+			defer os.Remove(slim)
+			env = []string{"GIT_INDEX_FILE=" + slim}
+			r.crowded = true
+		}
+	}
+	// The pathspec drops a folder's files, and the ignore rule spares the walk through it.
+	pathspec := []string{"--", "."}
+	var ignoreRules []string
+	for _, folder := range exclude {
+		pathspec = append(pathspec, ":(exclude,literal)"+folder)
+		ignoreRules = append(ignoreRules, "--exclude=/"+escapePattern(r.Prefix+folder))
+	}
+
+	var s status
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		args := []string{"ls-files", "-z", "-v", "-s", "-c", "-o", "--exclude-standard"}
+		s.listed, err = command{dir: r.Dir, env: env, longOutput: true}.run(ctx, slices.Concat(args, ignoreRules, pathspec)...)
+		return err
+	})
+	group.Go(func() (err error) {
+		args := []string{"-c", "core.preloadIndex=false", "diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=all"}
+		s.modified, err = command{dir: r.Dir, env: env, warned: &s.warned}.run(ctx, slices.Concat(args, pathspec)...)
+		return err
+	})
+	if r.Head != "" && !r.crowded { // asking is much cheaper than listing HEAD
+		group.Go(func() error {
+			args := []string{"diff-index", "--cached", "--quiet", "--ignore-submodules=none", r.Head}
+			_, err := r.run(ctx, slices.Concat(args, pathspec)...)
+			s.nothingStaged = err == nil
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return status{}, err
+	}
+	return s, nil
+}
+
+// escapePattern makes an ignore pattern that matches only name.
+func escapePattern(name string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(name)
+}
+
+// The tags of git ls-files -v. A tag is in lower case for a file that is assumed to be unchanged.
+const (
+	tagTracked             = 'H'
+	tagUntracked           = '?'
+	tagSkipWorktree        = 'S'
+	tagSkipWorktreeAssumed = 's'
+)
+
+// indexListing is the parsed output of git ls-files -v -s.
+type indexListing struct {
+	files     Tree
+	untracked map[string]bool
+	// unproven lists the paths for which git's record of times and sizes proves nothing.
+	unproven []string
+}
+
+func (r *Repo) parseIndex(listed string) indexListing {
 	lines := records(listed)
-	index, untracked = make(Tree, 0, len(lines)), map[string]bool{}
+	index := indexListing{files: make(Tree, 0, len(lines)), untracked: map[string]bool{}}
+	previous := ""
 	for _, line := range lines {
-		tag, rest := line[0], line[2:]
-		if tag == '?' {
-			name := strings.TrimSuffix(rest, "/")
-			untracked[name] = true
-			suspect = append(suspect, name)
+		tag := line[0]
+		if tag == tagUntracked {
+			name := strings.TrimSuffix(line[2:], "/")
+			index.untracked[name] = true
+			index.unproven = append(index.unproven, name)
 			continue
 		}
-		info, name, _ := strings.Cut(rest, "\t") // "<mode> <id> <stage>"
-		file := File{name, newBlob(info[:len(modePlain)], info[len(modePlain)+1:len(info)-2])}
-		if len(index) == 0 || index[len(index)-1].Path != name { // a conflict lists a path up to three times
-			index = append(index, file)
+		info, name, _ := strings.Cut(line[2:], "\t") // "<mode> <id> <stage>"
+		blob := newBlob(info[:len(modePlain)], info[len(modePlain)+1:len(info)-2])
+		if name != previous { // a conflict lists a path up to three times
+			index.files = append(index.files, File{Path: name, Blob: blob})
 		}
-		outsideSparseCheckout := (tag == 'S' || tag == 's') && !exists(r.abs(name))
-		if (tag != 'H' || file.Blob.Submodule()) && !outsideSparseCheckout {
-			suspect = append(suspect, name)
-		}
-	}
-	return index, untracked, suspect
-}
+		previous = name
 
-func (r *Repo) readFiles(ctx context.Context, index Tree, paths []string) ([]File, error) {
-	var updates []File
-	var regular []string
-	links := map[string]bool{}
-	for _, name := range paths {
-		info, err := os.Lstat(r.abs(name))
-		switch {
-		case err != nil || below(links, name):
-			updates = append(updates, File{Path: name})
-		case info.IsDir():
-			blob, err := r.nestedRepository(ctx, name, index.Get(name))
-			if err != nil {
-				return nil, err
-			}
-			updates = append(updates, File{name, blob})
-		default:
-			links[name] = info.Mode()&os.ModeSymlink != 0
-			updates = append(updates, File{Path: name}) // stands if the file vanishes before it is hashed
-			if links[name] || info.Mode().IsRegular() {
-				regular = append(regular, name)
-			}
+		skipped := tag == tagSkipWorktree || tag == tagSkipWorktreeAssumed
+		outsideSparseCheckout := skipped && !exists(r.abs(name))
+		watchedByGit := tag == tagTracked && !blob.Submodule()
+		if !watchedByGit && !outsideSparseCheckout {
+			index.unproven = append(index.unproven, name)
 		}
 	}
-	hashed, err := r.hashFiles(ctx, index, regular)
-	return append(updates, hashed...), err
-}
-
-func below(folders map[string]bool, name string) bool {
-	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if folders[dir] {
-			return true
-		}
-	}
-	return false
-}
-
-// hashFiles lets git hash the files in a scratch index. Seeding it with their
-// entries keeps git's rules for modes and line endings, which depend on them.
-func (r *Repo) hashFiles(ctx context.Context, index Tree, paths []string) ([]File, error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	scratch, err := os.MkdirTemp("", "zl-index-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(scratch)
-	var seed, names strings.Builder
-	for _, name := range paths {
-		if blob := index.Get(name); blob != "" {
-			mode, id := blob.split()
-			fmt.Fprintf(&seed, "%s %s\t%s%s\x00", mode, id, r.Prefix, name)
-		}
-		names.WriteString(r.Prefix + name + "\x00")
-	}
-	inScratch := func(stdin string, args ...string) (string, error) {
-		settings := []string{"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "core.safecrlf=false"}
-		env := []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}
-		return command{dir: r.Top, env: env, stdin: stdin}.run(ctx, append(settings, args...)...)
-	}
-	if seed.Len() > 0 {
-		if _, err := inScratch(seed.String(), "update-index", "-z", "--index-info"); err != nil {
-			return nil, err
-		}
-	}
-	if _, err := inScratch(names.String(), "update-index", "--add", "--remove", "--replace", "--info-only", "-z", "--stdin"); err != nil {
-		return nil, err
-	}
-	listed, err := inScratch("", "ls-files", "-z", "-v", "-s")
-	files, _, _ := r.parseIndex(listed)
-	for i := range files {
-		files[i].Path = strings.TrimPrefix(files[i].Path, r.Prefix)
-	}
-	return files, err
-}
-
-// nestedRepository stands for a submodule by its commit, or, while it has edits
-// that no commit holds, by the id of its content.
-func (r *Repo) nestedRepository(ctx context.Context, name string, recorded Blob) (Blob, error) {
-	if !exists(filepath.Join(r.abs(name), ".git")) {
-		if recorded.Submodule() {
-			return recorded, nil // not checked out
-		}
-		return "", nil // a file gave way to a folder
-	}
-	// A worktree of this repository holds other work, even if it was added to the index by mistake.
-	if inside := CheckoutAt(r.abs(name)); inside.IsLinked() && inside.SharesRepository(CheckoutAt(r.Top)) {
-		return recorded, nil
-	}
-	nested, err := Open(ctx, r.abs(name))
-	if err != nil {
-		return "", err
-	}
-	work, err := nested.Scan(ctx)
-	if err != nil {
-		return "", err
-	}
-	committed, err := nested.TreeAt(ctx, nested.Head)
-	if nested.Head != "" && slices.Equal(work.Files, committed) {
-		return newBlob(modeSubmodule, nested.Head), nil
-	}
-	return newBlob(modeSubmodule, hex.EncodeToString(nested.format.treeID(work.Files, 0, map[string][]byte{}))), err
+	return index
 }
 
 // Listing returns the sorted names of what git would commit in the whole working tree, relative to Top.

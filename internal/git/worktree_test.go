@@ -124,10 +124,10 @@ func TestAFileThatCannotBeLookedAtIsAnError(t *testing.T) {
 	}
 }
 
-func TestIgnoredByNamesTheFilesOfTheGivenLines(t *testing.T) {
+func TestCoveredByNamesTheFilesOfTheGivenLines(t *testing.T) {
 	dir := newRepository(t, "sha1")
 	shell(t, dir, `printf '*.log\n*.go\n' > .gitignore; touch a.log b.go ':!c.go'`)
-	got, err := open(t, dir).IgnoredBy(t.Context(), ".gitignore", []int{2})
+	got, err := open(t, dir).Ignores().CoveredBy(t.Context(), ".gitignore", []int{2})
 	if want := []string{":!c.go", "b.go"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q (%v), want %q", got, err, want)
 	}
