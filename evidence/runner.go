@@ -37,6 +37,8 @@ type Runner struct {
 	Watch func(label, command string) (output io.Writer, done func())
 	// Now is the clock by which runs are named. If it is nil, the system's is used.
 	Now func() time.Time
+	// Environ, if set, takes the place of this process's environment.
+	Environ []string
 
 	env toolchain.Env
 }
@@ -176,7 +178,11 @@ func (r *Runner) executor() execute.Executor {
 // environment is what a check in the working tree gets.
 func (r *Runner) environment(ctx context.Context) toolchain.Env {
 	if r.env == nil {
-		r.env = toolchain.CleanEnv(ctx, r.project(), git.Environ())
+		inherited := r.Environ
+		if inherited == nil {
+			inherited = git.Environ()
+		}
+		r.env = toolchain.CleanEnv(ctx, r.project(), inherited)
 	}
 	return r.env
 }

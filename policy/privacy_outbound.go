@@ -9,6 +9,7 @@ import (
 
 	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/base/shell"
+	"github.com/zl/zl/planning"
 )
 
 func holdsSecret(value string) bool { return secret.Mask(value) != value }
@@ -50,19 +51,20 @@ func (a *auditor) endpointProblems(address string) []string {
 	if err != nil {
 		return []string{"has an address that cannot be read"}
 	}
-	if parsed.Scheme == "file" || a.allowsHost(parsed.Hostname()) {
+	if parsed.Scheme == "file" || AllowsHost(a.privacy, parsed.Hostname()) {
 		return nil
 	}
 	return []string{"reaches " + parsed.Hostname() + ", which is not in privacy.allowed_hosts"}
 }
 
-func (a *auditor) allowsHost(host string) bool {
+// AllowsHost reports whether the settings let data go to a host. This machine is always allowed.
+func AllowsHost(privacy planning.Privacy, host string) bool {
 	host = strings.ToLower(host)
 	if host == "localhost" || net.ParseIP(host).IsLoopback() {
 		return true
 	}
-	isListed := slices.ContainsFunc(a.privacy.AllowedHosts, func(allowed string) bool { return strings.EqualFold(allowed, host) })
-	return isListed && !a.privacy.OfflineLock
+	isListed := slices.ContainsFunc(privacy.AllowedHosts, func(allowed string) bool { return strings.EqualFold(allowed, host) })
+	return isListed && !privacy.OfflineLock
 }
 
 func (a *auditor) commandProblems(command string) []string {

@@ -21,6 +21,7 @@ expect() {
 	if "${@:2}" >/dev/null 2>&1; then echo "PASS $runtime: $1"; else echo "FAIL $runtime: $1" && failures=$((failures + 1)); fi
 }
 model_saw() { grep -qF -- "$1" "$work/requests"; }
+reported() { node -e 'const { data } = require(process.argv[1]); process.exit(eval(process.argv[2]) ? 0 : 1)' "$work/drive.json" "$1"; }
 not() { ! "$@"; }
 # session PROMPT plays the steps on stdin.
 session() {
@@ -103,6 +104,23 @@ for runtime; do
 	expect "and one whose check fails" model_saw "reminder 2 of 3"
 	expect "and lets one go that passes" not model_saw "reminder 3 of 3"
 	expect "the guard leaves nothing to commit" test "$(git status --porcelain)" = "?? override.sh"
+
+	project
+	cat >"$work/steps.json" <<-'END'
+		[{"shell": "git tag not-allowed"}, {"shell": "cp ../../../../wrong.sh override.sh"}, {"say": "Done."},
+		 {"shell": "cp ../../../../right.sh override.sh"}, {"shell": "zl check --brief"}, {"say": "Done, really."}]
+	END
+	mkdir ../state
+	echo limit=40000 >../state/wrong.sh
+	echo limit=30000 >../state/right.sh
+	"$drive" "$runtime" . --run "$work/steps.json" sh -c '
+		XDG_STATE_HOME=$1/../state zl drive "Fix the refund limit" --intent fix --agent "$0" --allow-command cp --json >"$2"' \
+		"$runtime" "$PWD" "$work/drive.json" >"$work/requests" 2>"$work/client.log" || cat "$work/client.log" "$work/drive.json"
+	expect "a drive is ready after two rounds" reported 'data.status == "ready" && data.rounds == 2 && data.crashes == 0'
+	expect "with the tokens that the client reported" reported 'data.tokens >= 12'
+	expect "the second round is told what failed" model_saw "to clear verification"
+	expect "the agent may run zl" model_saw "ready for your review"
+	expect "and not what was not allowed" not git rev-parse --verify not-allowed
 
 	[ "$runtime" = claude-code ] || continue
 	project plugin

@@ -71,6 +71,8 @@ type Contract struct {
 	AllowedPaths []string    `json:"allowedPaths"`
 	Acceptance   []string    `json:"acceptance"`
 	Permissions  Permissions `json:"permissions"`
+	// Needs lists the earlier milestones without which this one cannot be begun.
+	Needs []string `json:"needs,omitempty"`
 }
 
 // Digest is the SHA-256 of the contract as compact JSON, written as JavaScript writes it.
@@ -145,6 +147,7 @@ func (w writtenContract) within(actions []string, permissions Permissions) Contr
 		AllowedPaths: cleanList(slices.Concat(w.AllowedPaths, w.SnakePaths)),
 		Acceptance:   cleanList(w.Acceptance),
 		Permissions:  w.Permissions.and(permissions),
+		Needs:        w.Needs,
 	}
 }
 
@@ -173,6 +176,11 @@ func ParseContracts(name string, data []byte, actions []string, permissions Perm
 		}
 		if slices.ContainsFunc(contracts, func(other Contract) bool { return strings.EqualFold(other.ID, c.ID) }) {
 			return nil, file.Invalid(at("id"), "%s has two contracts", c.ID)
+		}
+		for _, need := range c.Needs {
+			if !slices.ContainsFunc(contracts, func(earlier Contract) bool { return strings.EqualFold(earlier.ID, need) }) {
+				return nil, file.Invalid(at("needs"), "%s is no earlier milestone", need)
+			}
 		}
 		contracts = append(contracts, c)
 	}

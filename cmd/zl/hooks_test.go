@@ -191,6 +191,8 @@ func TestCapturedPayloads(t *testing.T) {
 		switch {
 		case event == "session-start":
 			shape = d.context
+		case event == "prompt" && strings.Contains(payload, `"agent_id"`): // a subagent gets the rules
+			shape = strings.Replace(d.context, "SessionStart", "UserPromptSubmit", 1)
 		case event == "pre-tool" && changesSomething.MatchString(payload):
 			shape = d.deny
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/checkout"
+	"github.com/zl/zl/internal/checkpoint"
 	"github.com/zl/zl/internal/judge"
 	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/internal/record"
@@ -71,10 +72,21 @@ func (r *Result) Report() judge.Report {
 }
 
 // Run checks the active workflow or the one that is named.
-// Outside a workflow it checks the bare change, and leaves nothing in the project.
+// Outside a workflow it checks the bare change, and leaves nothing to commit. It keeps the tree as a checkpoint.
 func Run(ctx context.Context, p *project.Project, options Options) (*Result, error) {
 	stopWatching := p.Repo.Watch()
 	defer stopWatching()
+	result, err := judgeWhatIsThere(ctx, p, options)
+	if err != nil {
+		return result, err
+	}
+	if err := checkpoint.Keep(ctx, p, result.Judgement); err != nil {
+		p.Notify("no checkpoint was kept: " + err.Error())
+	}
+	return result, nil
+}
+
+func judgeWhatIsThere(ctx context.Context, p *project.Project, options Options) (*Result, error) {
 	w, err := namedOrActive(p, options.ID)
 	if err != nil {
 		return nil, err

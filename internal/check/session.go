@@ -75,7 +75,7 @@ func newRunner(p *project.Project, home *planning.Store) (*evidence.Runner, erro
 	if err != nil {
 		return nil, err
 	}
-	return &evidence.Runner{Repo: p.Repo, Dir: logs, Temp: temp, Watch: p.Watch, Now: p.Now}, nil
+	return &evidence.Runner{Repo: p.Repo, Dir: logs, Temp: temp, Watch: p.Watch, Now: p.Now, Environ: p.Host().Environ}, nil
 }
 
 func (s *session) result() *Result { return &Result{Judgement: s.latest, Runs: s.outcomes} }

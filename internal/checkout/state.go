@@ -97,3 +97,11 @@ func (s State) home(id, present string) string {
 	}
 	return present
 }
+
+// Reset forgets all that the checkout knew, and gives it one workflow and one grant. The caller holds the write lock.
+func Reset(ctx context.Context, p *project.Project, w *workflow.Workflow, grant string) error {
+	if err := p.Store.WriteJSON(stateFile, State{Version: project.LocalVersion, Grant: grant}); err != nil {
+		return err
+	}
+	return Activate(ctx, p, w)
+}

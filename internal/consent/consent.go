@@ -37,6 +37,9 @@ func (c Claim) Given() bool {
 // Weigh turns a claim into consent of some strength, or refuses it.
 // While hooks are active, zl has seen the user's messages and holds the caller to them.
 func Weigh(p *project.Project, claim Claim, about Subject) (workflow.Consent, error) {
+	if err := RefuseDriven(p, about.Act.String()); err != nil {
+		return workflow.Consent{}, err
+	}
 	if claim.Sign == nil {
 		return weighUnsigned(p, claim, about)
 	}

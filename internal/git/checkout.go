@@ -75,7 +75,7 @@ func (r *Repo) CopyCheckedOut(ctx context.Context, w io.Writer, file File, conve
 	settings := []string{"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"}
 	// Git LFS would ask its server for an object that this clone lacks, and nothing leaves the machine unasked.
 	settings = append(settings, "-c", "lfs.url=file://"+filepath.ToSlash(scratch))
-	if r.smudges(ctx, conversion.Filter) {
+	if smudges(ctx, r.Dir, conversion.Filter) {
 		// Otherwise git hands over the stored form when the filter fails.
 		settings = append(settings, "-c", "filter."+conversion.Filter+".required=true")
 	}
@@ -97,9 +97,9 @@ func (r *Repo) CopyCheckedOut(ctx context.Context, w io.Writer, file File, conve
 	return err
 }
 
-func (r *Repo) smudges(ctx context.Context, filter string) bool {
+func smudges(ctx context.Context, dir, filter string) bool {
 	if filter == "" {
 		return false
 	}
-	return Config(ctx, r.Dir, "filter."+filter+".smudge") != "" || Config(ctx, r.Dir, "filter."+filter+".process") != ""
+	return Config(ctx, dir, "filter."+filter+".smudge") != "" || Config(ctx, dir, "filter."+filter+".process") != ""
 }

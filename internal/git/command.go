@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/process"
 )
 
 // redirectingVariables are those through which a calling git hook would send git to another index or repository.
@@ -51,6 +52,8 @@ type command struct {
 	asConfigured bool
 	// longOutput says that the output may list every file.
 	longOutput bool
+	// detached keeps signals to this program from reaching git.
+	detached bool
 	// search says that exit code 1 only means that nothing was found.
 	search bool
 	// warned, if set, is told whether git printed a warning.
@@ -86,6 +89,9 @@ func (c command) runTo(ctx context.Context, stdout io.Writer, args ...string) er
 	cmd.Stderr = &stderr
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
+	}
+	if c.detached {
+		process.Detach(cmd)
 	}
 	err := cmd.Run()
 	if ctx.Err() != nil {

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
@@ -107,4 +108,20 @@ func (f objectFormat) newHash() hash.Hash {
 		return sha256.New()
 	}
 	return sha1.New()
+}
+
+// BlobOfFile returns the id of a file's bytes as they are, with no filter applied. It is empty for a folder or no file.
+func (r *Repo) BlobOfFile(name string) Blob {
+	if target, err := os.Readlink(r.abs(name)); err == nil {
+		return newBlob(modeLink, hex.EncodeToString(r.format.objectID("blob", []byte(target))))
+	}
+	info, err := os.Lstat(r.abs(name))
+	if err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	id, _ := r.format.fileID(r.abs(name)) // whoever reads the file next is told why that fails
+	if info.Mode()&0o100 != 0 {
+		return newBlob(modeExecutable, id)
+	}
+	return newBlob(modePlain, cmp.Or(id, "unreadable"))
 }

@@ -1,6 +1,6 @@
 // Package git reads a repository. The git program answers for the working tree
 // and history, because only it honours every filter, ignore rule and index
-// format; go-git reads objects. Nothing here writes under its .git.
+// format; go-git reads objects. Only a Writer writes under its .git.
 package git
 
 import (

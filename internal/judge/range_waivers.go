@@ -102,7 +102,7 @@ func (l laterChanges) voiding(j *Judgement, waiver workflow.Waived, key string) 
 		}
 		reworkedTests := keep(l.reworked, isWaivedTest)
 		// A changed expectation names its test, and stands as long as nobody touches that.
-		if isExpectation(j, key) {
+		if isExpectation(j, checkName, key) {
 			return slices.Concat(keep(l.stray, isWaivedTest), reworkedTests)
 		}
 		return keep(slices.Concat(l.stray, reworkedTests), affectsCheck)
@@ -110,9 +110,10 @@ func (l laterChanges) voiding(j *Judgement, waiver workflow.Waived, key string) 
 	return keep(l.stray, j.Changes) // the other gates' findings are about the workflow's own files
 }
 
-func isExpectation(j *Judgement, key string) bool {
+// isExpectation is false for a check without a report, whose one finding stands for all its tests.
+func isExpectation(j *Judgement, checkName, key string) bool {
 	return slices.ContainsFunc(j.Verdict.Gate("tests").Findings, func(f gates.Finding) bool {
-		return f.Key == key && f.Kind == evidence.Expectation && f.Test != "" && f.Path != ""
+		return f.Key == key && f.Kind == evidence.Expectation && f.Test != "" && f.Test != checkName && f.Path != ""
 	})
 }
 

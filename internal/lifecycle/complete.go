@@ -7,6 +7,7 @@ import (
 
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/briefing/memory"
+	"github.com/zl/zl/internal/consent"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/judge"
 	"github.com/zl/zl/internal/project"
@@ -33,6 +34,9 @@ func (c *Completion) Report() judge.Report {
 
 // Complete ends a workflow if its gates let it. The verdict says whether they did.
 func Complete(ctx context.Context, p *project.Project, options judge.Options) (*Completion, error) {
+	if err := consent.RefuseDriven(p, "complete the work, which the drive will judge"); err != nil {
+		return nil, err
+	}
 	completes := false
 	j, err := record.Do(ctx, p, options, func(j *judge.Judgement) ([]workflow.Event, error) {
 		if j.Workflow.Ended() || !j.Verdict.Eligible() {

@@ -76,6 +76,9 @@ func OwnChanges(j *judge.Judgement) git.Tree {
 func setAside(
 	ctx context.Context, p *project.Project, id string, claim consent.Claim, act func(*judge.Judgement) error,
 ) (*judge.Judgement, error) {
+	if err := consent.RefuseDriven(p, "set its workflow aside"); err != nil {
+		return nil, err
+	}
 	return record.Do(ctx, p, judge.Options{ID: id}, func(j *judge.Judgement) ([]workflow.Event, error) {
 		if j.Workflow.Ended() {
 			return nil, j.Workflow.ErrEnded()

@@ -36,6 +36,10 @@ type Request struct {
 	Claim            consent.Claim
 	AcceptCompletion bool
 	Fresh            bool
+	// Asked, if set, is the user's request as another checkout has weighed it, and takes the place of Claim.
+	Asked *workflow.Consent
+	// Surveyed says that the caller has made sure of the project's checks.
+	Surveyed bool
 	// Strict applies to the verdict that Start returns.
 	Strict bool
 }
@@ -48,6 +52,9 @@ type Started struct {
 
 // Start begins a workflow and makes it the active one.
 func Start(ctx context.Context, p *project.Project, request Request) (*Started, error) {
+	if err := consent.RefuseDriven(p, "start another workflow"); err != nil {
+		return nil, err
+	}
 	start, err := firstEvent(p, request)
 	if err != nil {
 		return nil, err
@@ -107,7 +114,7 @@ func firstEvent(p *project.Project, request Request) (*workflow.Started, error) 
 		Grant:          request.Grant,
 		Milestone:      workflow.MilestoneID(request.Milestone),
 		ContractDigest: request.ContractDigest,
-		Surveyed:       p.Surveyed(),
+		Surveyed:       request.Surveyed || p.Surveyed(),
 	}, nil
 }
 
@@ -125,6 +132,8 @@ func addConsent(p *project.Project, start *workflow.Started, request Request) er
 	var given workflow.Consent
 	var err error
 	switch {
+	case request.Asked != nil:
+		given = *request.Asked
 	case request.Fresh:
 		given, err = consent.Require(p, request.Claim, consent.Subject{Act: consent.StartAfresh}, p.Settings.Policy.Consent.Minimum)
 	case request.AcceptCompletion:

@@ -29,6 +29,8 @@ type Host struct {
 	Notify func(message string)
 	// Watch is told of each command that zl runs, gets its output, and is told when it has ended. Nil drops the output.
 	Watch func(label, command string) (output io.Writer, done func())
+	// Environ, if set, is the environment of the checks, in place of this process's.
+	Environ []string
 }
 
 // Project is an opened project. Its fields are for reading only.
@@ -125,6 +127,9 @@ func (p *Project) RuleFiles() ([]string, error) {
 func (p *Project) AwaitsMigration() bool {
 	return zhulong.Governs(p.Store) || zhulong.Configured(p.Store)
 }
+
+// Host returns what the project was opened with, for opening another beside it.
+func (p *Project) Host() Host { return p.host }
 
 // Now returns the time in UTC.
 func (p *Project) Now() time.Time { return p.host.Clock().UTC() }

@@ -68,7 +68,9 @@ func (c cargo) Prepare(plan *Plan) error {
 
 // PrepareReplay keeps what Cargo builds between replays, and apart from the user's build.
 func (cargo) PrepareReplay(_ context.Context, replay *Replay) {
-	replay.Env = replay.Env.With("CARGO_TARGET_DIR", filepath.Join(replay.CacheDir, "cargo"))
+	if !replay.ForWork {
+		replay.Env = replay.Env.With("CARGO_TARGET_DIR", filepath.Join(replay.CacheDir, "cargo"))
+	}
 }
 
 var cargoTestsOff = lazyPattern(`(?m)^(autotests|test|doctest|harness)\s*=\s*false.*$`)

@@ -191,7 +191,7 @@ func listGoPackages(ctx context.Context, root string) (packages []goPackage, ok 
 
 // PrepareReplay turns vet off, since a replay asks what the tests do and not whether vet likes the old files.
 func (goTest) PrepareReplay(_ context.Context, replay *Replay) {
-	if replay.Project.HasExtension(".go") {
+	if replay.Project.HasExtension(".go") && !replay.ForWork {
 		replay.Env = replay.Env.With("GOFLAGS", replay.Env.Get("GOFLAGS")+" -vet=off")
 	}
 }

@@ -13,6 +13,8 @@ type Replay struct {
 	// Prefix is the project's folder, and Listed holds the sorted names that git would commit. Both are relative to Top.
 	Prefix string
 	Listed []string
+	// ForWork says that the copy is where the work is done and checked, so nothing may be left out to save time.
+	ForWork bool
 	// CacheDir outlasts the replay folder.
 	CacheDir string
 

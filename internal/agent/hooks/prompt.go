@@ -22,7 +22,7 @@ const redeliveryWindow = 30 * time.Second
 
 // onPrompt keeps what the user typed, and acts on a message that is just a zl command.
 func onPrompt(ctx context.Context, p *project.Project, call runtimepacks.Call, settingsErr error) (string, error) {
-	if !call.Typed || strings.HasPrefix(call.Prompt, tag) || isPlayback(p, call) {
+	if !call.Typed || consent.Driven(p.Store) || strings.HasPrefix(call.Prompt, tag) || isPlayback(p, call) {
 		err := consent.EditConversation(ctx, p, call.Runtime, func(c *consent.Conversation) { c.AddRelay(call.Prompt) })
 		if !call.Subagent {
 			return "", err

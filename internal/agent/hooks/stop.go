@@ -21,12 +21,16 @@ const maxSentBack = 3
 
 // onStop sends the agent back or, if it may stop, tells the user where the work stands.
 func onStop(ctx context.Context, p *project.Project, call runtimepacks.Call) (Reply, error) {
-	if call.Subagent {
+	if call.Subagent || consent.Driven(p.Store) { // a drive judges each round by itself
 		return Reply{}, nil
 	}
 	j, err := judge.Active(ctx, p)
 	if err != nil {
 		return Reply{}, err
+	}
+	onward, err := sendOnUnderGrant(ctx, p, call, j)
+	if err != nil || onward != "" {
+		return Reply{ToAgent: onward}, err
 	}
 	if j == nil {
 		return guardTurn(ctx, p, call)
@@ -97,8 +101,12 @@ func countSentBack(ctx context.Context, p *project.Project, call runtimepacks.Ca
 		if message.SentBack == nil {
 			message.SentBack = map[string]int{}
 		}
-		message.SentBack[call.Via]++
-		count = refusedStops{times: message.SentBack[call.Via], insists: offers && message.OfferedOn == fingerprint}
+		key := call.Via
+		if j.Workflow != nil && j.Workflow.Grant != "" { // a milestone that stalled leaves the next its own reminders
+			key += " " + j.Workflow.Milestone
+		}
+		message.SentBack[key]++
+		count = refusedStops{times: message.SentBack[key], insists: offers && message.OfferedOn == fingerprint}
 		if offers {
 			message.OfferedOn = fingerprint
 		}

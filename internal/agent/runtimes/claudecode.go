@@ -3,6 +3,7 @@ package runtimes
 import (
 	"cmp"
 	"os"
+	"strconv"
 )
 
 const claudeCodeName = "claude-code"
@@ -38,6 +39,7 @@ func claudeCode() Runtime {
 		AgentVariables:  []string{"CLAUDECODE", "CLAUDE_CODE_CHILD_SESSION"},
 		SessionVariable: "CLAUDE_CODE_SESSION_ID",
 		Tools:           tools,
+		Headless:        &Headless{Program: "claude", Args: claudeArgs, Read: readClaudeOutput, ReportsCost: true},
 		Decode:          decodeCommon,
 		Answer:          answerCommon,
 		TellUser:        tellUserCommon,
@@ -53,4 +55,41 @@ func claudeCodeUserFiles(home string) Files {
 		MCP:          cmp.Or(moved, home) + "/.claude.json",
 		Instructions: dir + "/CLAUDE.md",
 	}
+}
+
+func claudeArgs(launch Launch) []string {
+	args := []string{"--print", "--allowedTools"}
+	for _, command := range launch.Commands {
+		args = append(args, "Bash("+command+":*)")
+	}
+	if launch.Dollars > 0 {
+		args = append(args, "--max-budget-usd", strconv.FormatFloat(launch.Dollars, 'f', -1, 64))
+	}
+	return append(args, "--output-format", "json", "--permission-mode", "acceptEdits")
+}
+
+func readClaudeOutput(output, _ []byte) Outcome {
+	type result struct {
+		Type       string
+		IsError    bool    `json:"is_error"`
+		Cost       float64 `json:"total_cost_usd"`
+		ModelUsage map[string]struct{ InputTokens, OutputTokens, CacheReadInputTokens, CacheCreationInputTokens int64 }
+		// Usage leaves subagents out, so it serves only where ModelUsage is missing.
+		Usage struct {
+			Input  int64 `json:"input_tokens"`
+			Output int64 `json:"output_tokens"`
+		}
+	}
+	var outcome Outcome
+	for _, line := range jsonLines[result](output) {
+		if line.Type != "result" {
+			continue
+		}
+		outcome = Outcome{Cost: line.Cost, Failed: line.IsError}
+		for _, model := range line.ModelUsage {
+			outcome.Tokens += model.InputTokens + model.OutputTokens + model.CacheReadInputTokens + model.CacheCreationInputTokens
+		}
+		outcome.Tokens = cmp.Or(outcome.Tokens, line.Usage.Input+line.Usage.Output)
+	}
+	return outcome
 }

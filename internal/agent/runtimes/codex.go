@@ -42,6 +42,7 @@ func codex() Runtime {
 		AgentVariables:  []string{"CODEX_CI", "CODEX_THREAD_ID", "CODEX_SESSION_ID"},
 		SessionVariable: "CODEX_THREAD_ID",
 		Tools:           tools,
+		Headless:        &Headless{Program: "codex", Args: codexArgs, Read: readCodexOutput},
 		Decode:          decodeCommon,
 		Answer:          answerCommon,
 		TellUser:        tellUserCommon,
@@ -103,4 +104,33 @@ func codexTrustStep(home, root string) string {
 		}
 	}
 	return "approve zl's hooks with /hooks in Codex, which skips unapproved hooks silently"
+}
+
+// codexArgs needs no list of commands, since Codex's sandbox holds them all to the workspace, with no network.
+func codexArgs(launch Launch) []string {
+	args := []string{"exec", "--json", "--sandbox", "workspace-write"}
+	for _, dir := range launch.Caches {
+		args = append(args, "--add-dir", dir)
+	}
+	return append(args, "-")
+}
+
+func readCodexOutput(output, _ []byte) Outcome {
+	type event struct {
+		Type  string
+		Usage struct {
+			Input  int64 `json:"input_tokens"`
+			Output int64 `json:"output_tokens"`
+		}
+	}
+	var outcome Outcome
+	for _, line := range jsonLines[event](output) {
+		switch line.Type {
+		case "turn.completed":
+			outcome.Tokens += line.Usage.Input + line.Usage.Output
+		case "turn.failed":
+			outcome.Failed = true
+		}
+	}
+	return outcome
 }

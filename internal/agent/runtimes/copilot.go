@@ -2,6 +2,7 @@ package runtimes
 
 import (
 	"cmp"
+	"encoding/json"
 	"os"
 	"path/filepath"
 
@@ -45,7 +46,8 @@ func copilot() Runtime {
 			{Name: "insert_edit_into_file", Kind: Edits},
 			{Name: "edit_notebook_file", Kind: Edits},
 		},
-		Decode: decodeCommon,
+		Headless: &Headless{Program: "copilot", Args: copilotArgs, Read: readCopilotUsage},
+		Decode:   decodeCommon,
 		// Copilot also runs Claude Code's hooks. Claude Code itself sends no timestamp.
 		Sent: func(via string, payload Payload) bool {
 			return via == claudeCodeName && payload.HasTimestamp && !payload.FromCursor
@@ -119,4 +121,27 @@ func copilotTrustStep(home, root string) string {
 		}
 	}
 	return "start Copilot CLI here and trust the folder; it skips hooks silently until then"
+}
+
+func copilotArgs(launch Launch) []string {
+	args := []string{"--no-ask-user", "--trust-folder", "--allow-tool", "write"}
+	for _, command := range launch.Commands {
+		args = append(args, "--allow-tool", "shell("+command+":*)")
+	}
+	return append(args, "--output-format", "json", "--usage-output-file", launch.UsageFile)
+}
+
+// readCopilotUsage reads the file, since Copilot's output has no token counts.
+func readCopilotUsage(_, usageFile []byte) Outcome {
+	var usage struct {
+		ModelMetrics map[string]struct {
+			Usage struct{ InputTokens, OutputTokens int64 }
+		}
+	}
+	_ = json.Unmarshal(usageFile, &usage) // a client that crashed has written none
+	var outcome Outcome
+	for _, model := range usage.ModelMetrics {
+		outcome.Tokens += model.Usage.InputTokens + model.Usage.OutputTokens
+	}
+	return outcome
 }

@@ -34,6 +34,7 @@ func gemini() Runtime {
 		TrustStep:      geminiTrustStep,
 		AgentVariables: []string{"GEMINI_CLI"},
 		Tools:          tools,
+		Headless:       &Headless{Program: "gemini", Args: geminiArgs, Read: readGeminiOutput},
 		Decode:         decodeCommon,
 		Answer:         geminiAnswer,
 		TellUser:       tellUserCommon,
@@ -83,4 +84,28 @@ func geminiTrustStep(home, root string) string {
 		}
 	}
 	return "start Gemini CLI in the project's root and trust the folder"
+}
+
+func geminiArgs(launch Launch) []string {
+	args := []string{"--skip-trust", "--approval-mode", "auto_edit"}
+	for _, command := range launch.Commands {
+		args = append(args, "--allowed-tools", "run_shell_command("+command+")")
+	}
+	return append(args, "--output-format", "stream-json")
+}
+
+func readGeminiOutput(output, _ []byte) Outcome {
+	type event struct {
+		Type, Status string
+		Stats        struct {
+			Tokens int64 `json:"total_tokens"`
+		}
+	}
+	var outcome Outcome
+	for _, line := range jsonLines[event](output) {
+		if line.Type == "result" {
+			outcome = Outcome{Tokens: line.Stats.Tokens, Failed: line.Status == "error"}
+		}
+	}
+	return outcome
 }

@@ -64,6 +64,9 @@ type Runtime struct {
 	NoObjection any
 	// PlaysBack holds patterns for the project's hook files, if the runtime sends a stop hook's reason as a prompt.
 	PlaysBack []string
+
+	// Headless says how zl drive starts the client. It is nil for one that zl cannot start.
+	Headless *Headless
 }
 
 // Files says where a runtime looks. Instructions is empty for a runtime that reads AGENTS.md by itself.
@@ -98,9 +101,12 @@ func SessionVariables() []string {
 	return collect(func(r Runtime) []string { return []string{r.SessionVariable} })
 }
 
+// DriveVariable holds the id of the drive, for an agent that zl drive started.
+const DriveVariable = "ZL_DRIVE"
+
 // AgentVariables lists the variables that show a shell to be an agent's. They are hints, not proof.
 func AgentVariables() []string {
-	ofUnsupportedAgents := []string{"AI_AGENT"}
+	ofUnsupportedAgents := []string{"AI_AGENT", DriveVariable}
 	return append(collect(func(r Runtime) []string { return r.AgentVariables }), ofUnsupportedAgents...)
 }
 

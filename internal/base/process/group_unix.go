@@ -66,3 +66,6 @@ func killMarked(marker string) {
 		}
 	}
 }
+
+// Detach keeps the signals that go to this program's process group from a command that must not end halfway.
+func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }

@@ -72,3 +72,8 @@ func (g *group) end(cutShort bool) {
 	}
 	_ = windows.CloseHandle(g.job)
 }
+
+// Detach keeps the console's Ctrl-C from a command that must not end halfway.
+func Detach(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+}

@@ -15,13 +15,15 @@ import (
 // grace is how long a command may take to end after it was asked to.
 const grace = 2 * time.Second
 
-// Job is a command to run. It gets no standard input.
+// Job is a command to run.
 type Job struct {
 	Dir            string
 	Command        string
 	Env            []string
 	Limit          time.Duration
 	Stdout, Stderr io.Writer
+	// Stdin is nil for no input.
+	Stdin io.Reader
 }
 
 // Exit says how a command ended.
@@ -44,6 +46,7 @@ func Run(ctx context.Context, job Job) (Exit, error) {
 	cmd.Args[0] = "sh" // its messages begin with this
 	cmd.Dir = job.Dir
 	cmd.Env = append(slices.Clip(job.Env), "PWD="+job.Dir)
+	cmd.Stdin = job.Stdin
 	cmd.Stdout = job.Stdout
 	cmd.Stderr = job.Stderr
 	cmd.WaitDelay = grace

@@ -125,6 +125,22 @@ func (f *Folder) Redirect(text string) string {
 	}
 }
 
+// RedirectEnv points the variables that name the user's tree at the copy.
+func (f *Folder) RedirectEnv(env []string) []string {
+	redirected := make([]string, len(env))
+	for i, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		redirected[i] = f.Redirect(entry)
+		switch {
+		case name == "HOME":
+			redirected[i] = entry
+		case name == "PATH" && redirected[i] != entry: // the copy lacks large ignored folders
+			redirected[i] += string(os.PathListSeparator) + value
+		}
+	}
+	return redirected
+}
+
 func (f *Folder) source(name string) string {
 	return filepath.Join(f.repo.Top, filepath.FromSlash(name))
 }

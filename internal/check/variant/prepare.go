@@ -2,7 +2,6 @@ package variant
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -89,27 +88,9 @@ func (r *Runner) openFolder(ctx context.Context) error {
 	return nil
 }
 
-// redirectEnv points the variables that name the user's tree at the copy.
 func (r *Runner) redirectEnv(env toolchain.Env) toolchain.Env {
 	if strings.Contains(r.Executor.CacheDir, r.Repo.Top) {
 		return env // the temporary folder itself is in the tree, so such a path need not mean the project
 	}
-	redirected := make(toolchain.Env, len(env))
-	for i, entry := range env {
-		redirected[i] = r.redirectVariable(entry)
-	}
-	return redirected
-}
-
-func (r *Runner) redirectVariable(entry string) string {
-	name, value, _ := strings.Cut(entry, "=")
-	if name == "HOME" {
-		return entry
-	}
-	redirected := r.folder.Redirect(entry)
-	// The copy lacks large ignored folders, so PATH keeps the original entries behind it.
-	if name == "PATH" && redirected != entry {
-		return redirected + string(os.PathListSeparator) + value
-	}
-	return redirected
+	return r.folder.RedirectEnv(env)
 }

@@ -2,9 +2,11 @@ package cockpit
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/zl/zl/gates"
+	"github.com/zl/zl/internal/agent/drive/logbook"
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/briefing/memory"
 	"github.com/zl/zl/internal/check"
@@ -36,6 +38,7 @@ type page struct {
 	// Verdict is nil if there is nothing to judge.
 	Verdict   *judge.Judgement
 	Workflows []entry
+	Drives    []logbook.Report
 	Grants    []workflow.GrantView
 	Lock      string
 	Drift     []policy.Difference
@@ -72,6 +75,9 @@ func gather(ctx context.Context, p *project.Project, base string) (*page, error)
 	if err := content.addGrants(p); err != nil {
 		return nil, err
 	}
+	if err := content.addDrives(ctx, p); err != nil {
+		return nil, err
+	}
 	if err := content.addLock(ctx, p); err != nil {
 		return nil, err
 	}
@@ -103,6 +109,17 @@ func (content *page) addGrants(p *project.Project) error {
 	}
 	for _, grant := range grants {
 		content.Grants = append(content.Grants, grant.View(content.Built))
+	}
+	return nil
+}
+
+func (content *page) addDrives(ctx context.Context, p *project.Project) error {
+	drives, err := logbook.All(p)
+	if err != nil {
+		return err
+	}
+	for _, drive := range slices.Backward(drives) {
+		content.Drives = append(content.Drives, logbook.ReportOn(ctx, p, drive))
 	}
 	return nil
 }

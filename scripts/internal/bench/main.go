@@ -23,6 +23,8 @@ func benchmarks() []benchmark {
 		{name: "mutation", run: mutation},
 		{name: "large-tree", run: largeTree},
 		{name: "node-modules", run: nodeModules},
+		{name: "jobs", run: jobs},
+		{name: "checkpoints", run: checkpoints},
 		{name: "hooks", run: hooks},
 		{name: "documents", run: documents},
 		{name: "codemap", run: codeMap},

@@ -32,6 +32,7 @@ func workflowCommands() command {
 		parkCommand(),
 		resumeCommand(),
 		discardCommand(),
+		forkCommand(),
 		logCommand(),
 		workflowAuditCommand(),
 		gateCheckCommand(),

@@ -20,6 +20,21 @@ func boolFlag(into *bool, name, usage string) cli.Flag {
 	return &cli.BoolFlag{Destination: into, Name: name, Usage: usage}
 }
 
+// onlyHere keeps a command's flags from its subcommands, which would accept them and do nothing with them.
+func onlyHere(flags []cli.Flag) []cli.Flag {
+	for _, flag := range flags {
+		switch flag := flag.(type) {
+		case *cli.StringFlag:
+			flag.Local = true
+		case *cli.BoolFlag:
+			flag.Local = true
+		case *cli.StringSliceFlag:
+			flag.Local = true
+		}
+	}
+	return flags
+}
+
 // optional is a flag's value where giving the zero value differs from leaving the flag out.
 type optional[T any] struct {
 	value T
