@@ -179,6 +179,7 @@ func TestCapturedPayloads(t *testing.T) {
 	r := newRepository(t, "shell")
 	r.sh("zl debug why --source user-message")
 	changesSomething := regexp.MustCompile(`git push|touch |> env|Begin Patch|"(content|file_text|new_str|new_string)"`)
+	ofASubagent := regexp.MustCompile(`"agent(_id|Id)"`)
 	notTheUsers := regexp.MustCompile("MODEL_WRITTEN|task-notification|hook_context")
 
 	for _, file := range glob(t, payloads+"/*/*.json") {
@@ -191,7 +192,7 @@ func TestCapturedPayloads(t *testing.T) {
 		switch {
 		case event == "session-start":
 			shape = d.context
-		case event == "prompt" && strings.Contains(payload, `"agent_id"`): // a subagent gets the rules
+		case event == "prompt" && ofASubagent.MatchString(payload): // a subagent gets the rules
 			shape = strings.Replace(d.context, "SessionStart", "UserPromptSubmit", 1)
 		case event == "pre-tool" && changesSomething.MatchString(payload):
 			shape = d.deny
