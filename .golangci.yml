@@ -87,6 +87,7 @@ linters:
             - github.com/zl/zl/internal/check/ # its parts, and not the use case itself
             - github.com/zl/zl/internal/deps
             - github.com/zl/zl/internal/docs/prose
+            - github.com/zl/zl/internal/export/cijob
             - github.com/zl/zl/internal/git
             - github.com/zl/zl/internal/layout
             - github.com/zl/zl/internal/proof$

@@ -2,7 +2,7 @@ name: zl completion check
 description: Decide whether a pull request's work is done, from checks that zl runs itself
 inputs:
   base:
-    description: The revision to judge from. The default is the pull request's target.
+    description: The revision to judge from. The default comes from the event.
     default: ""
   target:
     description: The project's folder
@@ -16,13 +16,47 @@ inputs:
   sarif:
     description: A file to write the findings to
     default: ""
+  comment:
+    description: Keep one comment on the pull request up to date with the brief verdict. It needs pull-requests write.
+    default: "false"
+  version:
+    description: The release to download. The default is the action's own ref if that is a release; otherwise zl is built.
+    default: ""
+  token:
+    description: For reading the reviews and writing the comment. The step that runs the checks does not get it.
+    default: ${{ github.token }}
 runs:
   using: composite
   steps:
-    # Go fetches the toolchain that zl needs, and leaves the job's own in place for the project's checks.
+    - name: Download zl
+      id: download
+      shell: bash
+      env:
+        ZL_VERSION: ${{ inputs.version }}
+        ZL_ACTION_REF: ${{ github.action_ref }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" download
+    - name: Restore an earlier build
+      id: cache
+      if: steps.download.outputs.key != ''
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/zl-bin
+        key: ${{ steps.download.outputs.key }}
     - name: Build zl
       shell: bash
-      run: GOTOOLCHAIN=auto go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/zl-bin/" ./cmd/zl
+      run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" build
+    # It is saved before any of the project's code runs, and whatever the verdict will be.
+    - name: Keep the build
+      if: steps.download.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/zl-bin
+        key: ${{ steps.download.outputs.key }}
+    - name: Fetch the reviews
+      shell: bash
+      env:
+        GH_TOKEN: ${{ inputs.token }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" reviews
     - name: Judge
       shell: bash
       env:
@@ -31,6 +65,10 @@ runs:
         ZL_CHECK: ${{ inputs.check }}
         ZL_SIGNED: ${{ inputs.require-signed }}
         ZL_SARIF: ${{ inputs.sarif }}
-      run: |
-        "$RUNNER_TEMP/zl-bin/zl" completion-check --rerun --target "$ZL_TARGET" --require-signed="$ZL_SIGNED" \
-          ${ZL_BASE:+--base "$ZL_BASE"} ${ZL_CHECK:+--check "$ZL_CHECK"} ${ZL_SARIF:+--sarif "$ZL_SARIF"}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" judge
+    - name: Comment
+      if: ${{ !cancelled() && inputs.comment == 'true' }}
+      shell: bash
+      env:
+        GH_TOKEN: ${{ inputs.token }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" comment

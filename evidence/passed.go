@@ -16,6 +16,18 @@ type Passed struct {
 	SkippedCases []string
 }
 
+// FailedIn is PassedIn for the tests that failed.
+func (r *Runner) FailedIn(run Run) (failed []Passed) {
+	result, found := r.logs().Load(run.ID)
+	if !found {
+		return nil
+	}
+	for _, test := range result.Failing() {
+		failed = append(failed, Passed{ID: secret.Mask(test.ID), Names: declaredNames(test)})
+	}
+	return failed
+}
+
 // PassedIn lists the tests that passed in a run, if its report is on this machine.
 // A group, or a test with parameters, counts only if none of its cases failed.
 func (r *Runner) PassedIn(run Run) (passed []Passed) {

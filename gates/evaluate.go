@@ -39,7 +39,7 @@ func (d definition) appliesTo(f *Facts) bool {
 
 // settle applies the project's level and the user's waivers to what a rule found.
 func (d definition) settle(f *Facts, o outcome) Gate {
-	g := Gate{ID: d.id, State: Pass, Detail: text.Line(o.detail), Findings: []Finding{}}
+	g := Gate{ID: d.id, State: Pass, Detail: text.Line(o.detail), Findings: []Finding{}, unjudged: o.unjudged}
 	for _, finding := range o.findings {
 		finding.Message = text.Line(finding.Message)
 		g.Findings = append(g.Findings, finding)

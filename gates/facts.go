@@ -5,6 +5,7 @@
 package gates
 
 import (
+	"encoding/json"
 	"time"
 
 	"github.com/zl/zl/internal/git"
@@ -100,6 +101,29 @@ type Changed struct {
 	Exempt bool
 	// AddsOnlyTests is worked out only for a diagnosis, which may reproduce its fault.
 	AddsOnlyTests bool
+}
+
+// MarshalJSON writes every field, where the method of the embedded change would write only its own.
+func (c Changed) MarshalJSON() ([]byte, error) {
+	return json.Marshal(storedChanged{Path: git.QuoteName(c.Path), Old: c.Old, New: c.New, Exempt: c.Exempt, AddsOnlyTests: c.AddsOnlyTests})
+}
+
+// UnmarshalJSON undoes MarshalJSON.
+func (c *Changed) UnmarshalJSON(data []byte) error {
+	var stored storedChanged
+	err := json.Unmarshal(data, &stored)
+	c.Change = git.Change{Path: git.UnquoteName(stored.Path), Old: stored.Old, New: stored.New}
+	c.Exempt = stored.Exempt
+	c.AddsOnlyTests = stored.AddsOnlyTests
+	return err
+}
+
+type storedChanged struct {
+	Path string   `json:"path"`
+	Old  git.Blob `json:"old"`
+	New  git.Blob `json:"new"`
+
+	Exempt, AddsOnlyTests bool
 }
 
 // Violation is a changed file or an added line that a project rule matches.

@@ -19,7 +19,7 @@ func acceptanceGate() definition {
 func judgeAcceptance(f *Facts) outcome {
 	w := f.Workflow
 	if w == nil {
-		return found(passed, "not required")
+		return notJudged("not required")
 	}
 	problem := "the user has not accepted this result"
 	for _, accepted := range w.Acceptances { // if none holds, the latest says what is wrong

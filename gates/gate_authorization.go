@@ -22,7 +22,7 @@ func authorizationGate() definition {
 func judgeAuthorization(f *Facts) outcome {
 	w := f.Workflow
 	if w == nil {
-		return found(passed, "not required")
+		return notJudged("not required")
 	}
 	if denial := dependencyDenial(f); denial != "" {
 		return dependenciesChanged(f, denial)

@@ -23,7 +23,7 @@ func contextGate() definition {
 func judgeContext(f *Facts) outcome {
 	w := f.Workflow
 	if w == nil {
-		return found(passed, "not required")
+		return notJudged("not required")
 	}
 	switch w.Status {
 	case workflow.Stopped:

@@ -33,7 +33,7 @@ func wantsCoverage(f *Facts) bool {
 func judgeCoverage(f *Facts) outcome {
 	switch {
 	case f.Policy.Gates[coverageID] == "off":
-		return found(passed, "turned off in the settings")
+		return notJudged("turned off in the settings")
 	case len(f.Coverage.Awaited) > 0 || len(f.Coverage.Gaps) > 0 && slices.ContainsFunc(f.Checks, Check.BrokenByChange):
 		return f.unproven(coverageID, "the changed lines are measured once the tests pass").then(runCheck)
 	}

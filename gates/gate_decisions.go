@@ -20,7 +20,7 @@ func decisionsGate() definition {
 
 func judgeDecisions(f *Facts) outcome {
 	if f.Workflow == nil {
-		return found(passed, "not required")
+		return notJudged("not required")
 	}
 	o := judgeDecisionRecord(f.Workflow)
 	if len(f.Disputed) > 0 && o.severity == passed {
@@ -36,7 +36,7 @@ func judgeDecisionRecord(w *workflow.State) outcome {
 	case decided == nil && w.Spec().Decisions:
 		return found(failed, "no decisions are recorded").then(`zl workflow decisions --confirmed "WHAT WAS DECIDED"`)
 	case decided == nil:
-		return found(passed, "not required")
+		return notJudged("not required")
 	case !decided.Unsettled():
 		return found(passed, "%d confirmed, none open", len(decided.Confirmed))
 	}

@@ -32,7 +32,7 @@ func judgeImplementation(f *Facts) outcome {
 		return found(failed, "milestone %s has unfinished work: %s", f.Workflow.Milestone, text.Some(f.Unfinished)).
 			then("zl workflow switch " + f.Unfinished[0])
 	case f.Effect() != workflow.ChangesCode:
-		return found(passed, "not required")
+		return notJudged("not required")
 	case f.Workflow != nil && f.Workflow.Claimed():
 		return found(remark, "the change is not on record")
 	case len(f.Tasks.In(taskplan.Done)) < len(f.Tasks):

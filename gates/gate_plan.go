@@ -32,7 +32,7 @@ func judgePlan(f *Facts) outcome {
 	case f.Workflow.Kind == workflow.LightKind && f.Large && f.Effect() == workflow.ChangesCode:
 		return found(failed, "the change has more than %d lines, and no plan is marked", smallLines).then(noteCommand("plan", "THE PLAN"))
 	case !f.Workflow.Spec().Plan:
-		return found(passed, "not required")
+		return notJudged("not required")
 	}
 	if f.Workflow.Kind == "debug" {
 		return judgeAuthoredFile(f, "plan", "diagnosis")

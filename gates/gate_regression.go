@@ -20,7 +20,7 @@ func regressionGate() definition {
 
 func judgeRegression(f *Facts) outcome {
 	if f.Intent != workflow.Fix {
-		return found(passed, "not required")
+		return notJudged("not required")
 	}
 	problem := "no test fails on the old code and passes on the new"
 	work := "add a test that fails without the fix, then: zl check"

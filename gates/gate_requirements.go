@@ -23,7 +23,7 @@ func requirementsGate() definition {
 
 func judgeRequirements(f *Facts) outcome {
 	if f.Workflow == nil || len(f.Workflow.Requirements) == 0 {
-		return found(passed, "none named")
+		return notJudged("none named")
 	}
 	var open []Finding
 	var firstWork string

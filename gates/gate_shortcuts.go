@@ -23,7 +23,7 @@ func shortcutsGate() definition {
 
 func judgeShortcuts(f *Facts) outcome {
 	if f.Policy.Gates[shortcutsID] == "off" {
-		return found(passed, "turned off in the settings")
+		return notJudged("turned off in the settings")
 	}
 	var open, excused []Finding
 	remedy := ""

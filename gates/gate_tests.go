@@ -5,6 +5,7 @@ import (
 
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/workflow"
 )
 
 const testsID = "tests"
@@ -47,10 +48,13 @@ func judgeTests(f *Facts) outcome {
 		o = found(failed, "%s", summarise(expectations)).askUser(acceptChangedTestsCommand())
 	case len(doubts) > 0:
 		o = found(warning, "%s", summarise(doubts)).then("show the user the edits to the tests").orConsent(waiveCommand(testsID))
+		o.next.ownWording = "read the edits to the tests"
 	case len(waivable) > 0:
 		return found(failed, "%s", summarise(waivable)).with(seen.all()...) // the waivers settle it
 	case len(seen.remarks) > 0:
 		return foundAll(remark, seen.remarks)
+	case f.Effect() != workflow.ChangesCode || len(f.Checks) == 0:
+		return notJudged("no test or harness file changed")
 	case seen.unreported:
 		return found(passed, "the old tests pass on the new code%s", byExitCode)
 	case seen.touched:
@@ -81,11 +85,15 @@ func testsOverRange(d definition, r *Range) Gate {
 	if r.Rerun {
 		return onFreshReplays(d, r)
 	}
-	return r.worstRecorded(d.id, Judged.counts, func(w Judged) step {
+	recorded := r.worstRecorded(d.id, Judged.counts, func(w Judged) step {
 		record := w.Facts.Workflow
 		if len(record.Completion.PendingTests) == 0 { // nothing can be added to it any more
 			return r.redo()
 		}
 		return w.Facts.fitStep(step{actor: theUser, consent: waiveInWorkflowCommand(d.id, record.ID)})
 	})
+	if recorded.State == Pass && len(r.Ungoverned) > 0 { // no record speaks of those files
+		recorded.unjudged = true
+	}
+	return recorded
 }

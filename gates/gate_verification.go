@@ -1,12 +1,12 @@
 package gates
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/zl/zl/evidence"
+	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"
@@ -44,7 +44,7 @@ func judgeVerification(f *Facts) outcome {
 	const standsIn = "the plan or diagnosis is its own verification"
 	plan := judgePlan(f)
 	if plan.severity == passed {
-		return found(passed, standsIn)
+		return notJudged(standsIn)
 	}
 	plan.detail = standsIn + "; " + plan.detail
 	return plan
@@ -105,7 +105,10 @@ func judgeChecks(f *Facts) outcome {
 	case len(remarks) > 0:
 		return found(passed, "%s; %s", summary, summarise(remarks)).with(remarks...)
 	}
-	return found(passed, "%s", cmp.Or(summary, "no check depends on the changed files"))
+	if summary == "" {
+		return notJudged("no check depends on the changed files")
+	}
+	return found(passed, "%s", summary)
 }
 
 func noCheckDeclared(f *Facts) outcome {
@@ -195,7 +198,10 @@ func verificationOverRange(d definition, r *Range) Gate {
 		return g.withStep(step{work: fmt.Sprintf(advice, r.Base, text.Some(behind))})
 	}
 	if !r.Rerun {
-		return g.withStep(step{work: "run the checks here, by adding --rerun"})
+		return g.withStep(step{
+			work:       "run the checks here, by adding --rerun",
+			ownWording: "zl completion-check --base " + shell.Quote(r.Base) + " --rerun",
+		})
 	}
 	return g
 }

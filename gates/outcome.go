@@ -21,10 +21,16 @@ type outcome struct {
 	findings []Finding
 	deferred bool
 	stale    bool
+	unjudged bool
 }
 
 func found(s severity, format string, args ...any) outcome {
 	return outcome{severity: s, detail: fmt.Sprintf(format, args...)}
+}
+
+// notJudged is the outcome of a gate that lets the work through without having looked at it.
+func notJudged(detail string) outcome {
+	return outcome{severity: passed, detail: detail, unjudged: true}
 }
 
 // foundAll is an outcome whose detail sums up its findings.

@@ -124,13 +124,16 @@ func onFreshReplays(d definition, r *Range) Gate {
 func (r *Range) worstRecorded(id string, include func(Judged) bool, remedy func(Judged) step) Gate {
 	worst := Gate{ID: id, State: Pass}
 	findings := []Finding{}
-	included := 0
+	included, judged := 0, 0
 	for _, w := range r.Workflows {
 		if !include(w) {
 			continue
 		}
 		included++
 		gate := w.Verdict.Gate(id)
+		if gate.ID != "" && gate.WasJudged() {
+			judged++
+		}
 		gate.Detail = w.Facts.Workflow.ID + ": " + gate.Detail
 		findings = append(findings, gate.Findings...)
 		if gate.State != Pass && len(gate.Findings) == 0 {
@@ -144,6 +147,7 @@ func (r *Range) worstRecorded(id string, include func(Judged) bool, remedy func(
 	worst.Findings = findings
 	if worst.State == Pass {
 		worst.Detail = "as recorded by " + text.Count(included, "workflow")
+		worst.unjudged = judged == 0
 	}
 	return worst
 }

@@ -1,6 +1,7 @@
 package gates
 
 import (
+	"cmp"
 	"strings"
 )
 
@@ -19,6 +20,8 @@ type step struct {
 	before  string
 	work    string
 	consent consentCommand
+	// ownWording, if set, words the work for a person.
+	ownWording string
 	// declarable says that the user can clear the gate with a commit trailer.
 	declarable bool
 }
@@ -124,6 +127,7 @@ func (s step) forAgent() string {
 }
 
 func (s step) forUser() string {
+	s.work = cmp.Or(s.ownWording, s.work)
 	switch {
 	case s.work == "" && s.declarable:
 		return "if you mean it, say so in " + declaration

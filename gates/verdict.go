@@ -77,11 +77,15 @@ type Gate struct {
 	// Deferred says that a grant put the gate's findings off until the user is back.
 	Deferred bool `json:"deferred,omitempty"`
 
-	step step
+	step     step
+	unjudged bool
 }
 
 // Open returns the findings that a waiver could cover and none does.
 func (g Gate) Open() []Finding { return stillOpen(g.Findings) }
+
+// WasJudged is false for a gate that passes only because it is not required, or had nothing to look at.
+func (g Gate) WasJudged() bool { return !g.unjudged }
 
 // NextForUser is Next as the user should read it.
 func (g Gate) NextForUser() string { return cmp.Or(g.step.forUser(), g.Next) }

@@ -16,6 +16,7 @@ import (
 	"github.com/zl/zl/internal/base/datafile"
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/base/managed"
+	"github.com/zl/zl/internal/export/cijob"
 	"github.com/zl/zl/internal/text"
 )
 
@@ -121,11 +122,15 @@ func initialFiles(data templateData) []initialFile {
 
 // WriteGitHubWorkflow adds a pull-request check to the repository whose root this store is.
 func (s *Store) WriteGitHubWorkflow(setup Setup) (Written, error) {
-	const name = ".github/workflows/zl.yml"
+	const name = cijob.GitHubFile
 	if s.Exists(name) && !setup.Force {
 		return Written{Action: "skip existing", Path: name}, nil
 	}
-	if err := s.Write(name, render("github.yml", templateData{Setup: setup})); err != nil {
+	content, err := cijob.Job{Installs: setup.Installs, Prefix: setup.Prefix, DefaultBranch: "main"}.Render(cijob.GitHub)
+	if err != nil {
+		return Written{}, err
+	}
+	if err := s.Write(name, content); err != nil {
 		return Written{}, err
 	}
 	return Written{Action: "write", Path: name}, nil

@@ -32,6 +32,8 @@ func (s Strength) Meets(minimum Strength) bool {
 type Consent struct {
 	Strength Strength `json:"strength"`
 	Text     string   `json:"text,omitempty"`
+	// By is the name that git had for the user where the consent was given. Nothing verifies it.
+	By string `json:"by,omitempty"`
 	// Sentence is the user's own, where Text quotes only a part of it.
 	Sentence  string `json:"sentence,omitempty"`
 	MessageID string `json:"messageId,omitempty"`

@@ -116,6 +116,8 @@ type Mapped struct {
 	// Files counts the dependents, and Tests the test files to run.
 	Files int `json:"files"`
 	Tests int `json:"tests"`
+	// TestFiles names those test files.
+	TestFiles []string `json:"testFiles,omitempty"`
 	// Nearest lists the first of the dependents, and Unmapped the changed files in languages that the map lacks.
 	Nearest  []Dependent `json:"nearest,omitempty"`
 	Unmapped []string    `json:"unmapped,omitempty"`

@@ -78,7 +78,8 @@ func TestCockpitInChromium(t *testing.T) {
 	// The keyboard alone switches the theme, filters the workflows and opens one.
 	const background = `getComputedStyle(document.body).backgroundColor`
 	before := b.evaluate(background)
-	b.press(tab + tab + tab + tab + enter)
+	b.evaluate(`$("nav a:last-of-type").focus()`)
+	b.press(tab + enter)
 	b.holds(background + " != " + before)
 	b.evaluate(`$("#filter").focus()`)
 	b.press("script" + tab + enter)

@@ -25,7 +25,22 @@ func BaseAt(ctx context.Context, p *project.Project, ref string) (workflow.Base,
 			Then("check the name, or fetch it: git fetch origin")
 	}
 	fork := p.Repo.History().MergeBase(ctx, commit, p.Repo.Head)
-	return workflow.Base{Commit: cmp.Or(fork, commit), Head: p.Repo.Head}, nil
+	base := workflow.Base{Commit: cmp.Or(fork, commit), Head: p.Repo.Head}
+	return base, requireContent(ctx, p, base.Commit)
+}
+
+// requireContent refuses a partial clone that lacks the old files, without which nothing could be replayed.
+// zl fetches nothing itself, but any git diff does.
+func requireContent(ctx context.Context, p *project.Project, commits ...string) error {
+	if !p.Repo.History().LacksContentOf(ctx, commits...) {
+		return nil
+	}
+	var fetches []string
+	for _, commit := range slices.Compact(commits) {
+		fetches = append(fetches, "git diff --shortstat HEAD "+commit)
+	}
+	return fault.Environment("objects_missing", "this partial clone lacks the files of the base, so the old tests cannot be replayed").
+		Then("clone without a filter, or fetch them: %s", strings.Join(fetches, " && "))
 }
 
 // BaseAtHead is the base of a change that begins at the commit that is checked out.
@@ -43,7 +58,7 @@ func Fork(ctx context.Context, p *project.Project, ref string) (tip, fork string
 	fork = p.Repo.History().MergeBase(ctx, tip, p.Repo.Head)
 	switch {
 	case fork != "":
-		return tip, fork, nil
+		return tip, fork, requireContent(ctx, p, fork, tip)
 	case p.Repo.History().Shallow():
 		return "", "", fault.Environment("history_missing", "the base %s shares no history with HEAD in this shallow clone", ref).
 			Then("git fetch --unshallow origin %s", refspec(branch))

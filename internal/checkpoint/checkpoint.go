@@ -57,7 +57,7 @@ type checkpoint struct {
 
 // restoreNote is what it takes to undo a restore.
 type restoreNote struct {
-	Paths    []string `json:"paths"`
+	Files    git.Tree `json:"files"`
 	Finished bool     `json:"finished"`
 	Undone   bool     `json:"undone"`
 }
@@ -67,7 +67,7 @@ func (c *checkpoint) canBeUndone() bool { return c.Restore != nil && !c.Restore.
 func (c *checkpoint) filesByPath() map[string]keptFile {
 	files := make(map[string]keptFile, len(c.Files))
 	for _, file := range c.Files {
-		files[file.Path] = file
+		files[file.File.Path] = file
 	}
 	return files
 }

@@ -23,7 +23,7 @@ const (
 
 // keptFile is a file that differs from a checkpoint's commit.
 type keptFile struct {
-	git.File
+	File git.File    `json:"file"`
 	Mode fs.FileMode `json:"mode,omitempty"`
 	Size int64       `json:"size,omitempty"`
 	// Base is set if the content is a delta against that blob.
@@ -35,7 +35,7 @@ type keptFile struct {
 	Omitted bool `json:"omitted,omitempty"`
 }
 
-func (f keptFile) hasContent() bool { return f.Blob != "" && !f.Blob.Submodule() }
+func (f keptFile) hasContent() bool { return f.File.Blob != "" && !f.File.Blob.Submodule() }
 
 // keeper stores the files of one checkpoint.
 type keeper struct {
@@ -79,7 +79,7 @@ func (k *keeper) keep(ctx context.Context, change git.Change, largest int64) (ke
 	if err != nil {
 		return kept, err
 	}
-	k.unsure = k.unsure || !repo.Holds(kept.Blob, data)
+	k.unsure = k.unsure || !repo.Holds(kept.File.Blob, data)
 	if delta := k.deltaOf(ctx, change.Old, data); delta != nil {
 		kept.Base = change.Old
 		data = delta
@@ -122,7 +122,7 @@ func (k *keeper) storeApart(content io.Reader) (name string, err error) {
 // copyContent writes a kept file's content to w.
 func (s *store) copyContent(ctx context.Context, w io.Writer, file keptFile) error {
 	if file.Omitted {
-		return fmt.Errorf("%s: %w", file.Path, git.ErrTooLarge)
+		return fmt.Errorf("%s: %w", file.File.Path, git.ErrTooLarge)
 	}
 	if file.Base == "" {
 		return s.copyStored(w, file)

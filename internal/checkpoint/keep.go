@@ -90,7 +90,7 @@ func (k *keeper) addChanges(ctx context.Context, c *checkpoint, files git.Tree, 
 	}
 	for _, change := range git.Diff(committed, files) {
 		kept, isKnown := known[change.Path]
-		isShared := isKnown && kept.Blob == change.New && kept.Stored != "" && (kept.Base == "" || kept.Base == change.Old)
+		isShared := isKnown && kept.File.Blob == change.New && kept.Stored != "" && (kept.Base == "" || kept.Base == change.Old)
 		if !isShared {
 			kept, err = k.keep(ctx, change, min(largestFile, largestCheckpoint-k.written))
 			if err != nil {

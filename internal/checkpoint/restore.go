@@ -38,7 +38,7 @@ func Restore(ctx context.Context, p *project.Project, choice Choice) (Restored, 
 	if err != nil || len(plan.changes) == 0 {
 		return plan.result(), err
 	}
-	replaced, err := s.keepReplaced(ctx, plan, "restoring "+strconv.Itoa(target.ID), &restoreNote{Paths: plan.paths()})
+	replaced, err := s.keepReplaced(ctx, plan, "restoring "+strconv.Itoa(target.ID), &restoreNote{Files: git.After(plan.changes)})
 	if err != nil {
 		return Restored{}, err
 	}
@@ -89,7 +89,7 @@ func Undo(ctx context.Context, p *project.Project) (Restored, error) {
 }
 
 func (s *store) undo(ctx context.Context, target *checkpoint) (Restored, error) {
-	plan, err := s.planRestore(ctx, target, target.Restore.Paths)
+	plan, err := s.planRestore(ctx, target, target.Restore.Files.Paths())
 	if err != nil {
 		return Restored{}, err
 	}

@@ -43,11 +43,12 @@ func freshImportedMap(p *project.Project, files git.Tree) *graph.Graph {
 
 func mappedEvent(affected *Affected, digest string) *workflow.Mapped {
 	event := &workflow.Mapped{
-		Change:   digest,
-		Provider: affected.Provider,
-		Files:    len(affected.Reached),
-		Tests:    len(affected.Tests),
-		Unmapped: atMost(maxRecorded, affected.Unmapped),
+		Change:    digest,
+		Provider:  affected.Provider,
+		Files:     len(affected.Reached),
+		Tests:     len(affected.Tests),
+		TestFiles: affected.Tests,
+		Unmapped:  atMost(maxRecorded, affected.Unmapped),
 	}
 	for _, r := range atMost(maxRecorded, affected.Reached) {
 		event.Nearest = append(event.Nearest, workflow.Dependent(r))

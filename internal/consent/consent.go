@@ -3,11 +3,13 @@
 package consent
 
 import (
+	"context"
 	"strings"
 
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/checkout"
+	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/workflow"
@@ -40,6 +42,15 @@ func Weigh(p *project.Project, claim Claim, about Subject) (workflow.Consent, er
 	if err := RefuseDriven(p, about.Act.String()); err != nil {
 		return workflow.Consent{}, err
 	}
+	given, err := weigh(p, claim, about)
+	if err != nil {
+		return given, err
+	}
+	given.By = git.UserName(context.Background(), p.Root()) // it asks no more than git's settings
+	return given, nil
+}
+
+func weigh(p *project.Project, claim Claim, about Subject) (workflow.Consent, error) {
 	if claim.Sign == nil {
 		return weighUnsigned(p, claim, about)
 	}

@@ -2,11 +2,15 @@ package git
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/zl/zl/internal/base/fault"
 )
 
 // History answers questions about a repository's commits and branches.
@@ -146,3 +150,22 @@ func (h History) LatestWith(ctx context.Context, name string) string {
 
 // Shallow reports whether the clone lacks part of its history.
 func (h History) Shallow() bool { return exists(filepath.Join(h.repo.commonDir, "shallow")) }
+
+// Commit identifies a commit and its tree.
+type Commit struct {
+	ID, Tree string
+	// SHA256 is that of the commit's text, as git cat-file commit prints it.
+	SHA256 string
+}
+
+// Describe reads the commit that rev names.
+func (h History) Describe(ctx context.Context, rev string) (Commit, error) {
+	id := h.Resolve(ctx, rev)
+	if id == "" {
+		return Commit{}, fault.Failed("unknown_revision", "%s names no commit in this clone", rev).Then("check the name, or fetch it")
+	}
+	content, err := h.repo.run(ctx, "cat-file", "commit", id)
+	firstLine, _, _ := strings.Cut(content, "\n")
+	digest := sha256.Sum256([]byte(content))
+	return Commit{ID: id, Tree: strings.TrimPrefix(firstLine, "tree "), SHA256: hex.EncodeToString(digest[:])}, err
+}

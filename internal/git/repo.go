@@ -130,6 +130,14 @@ func Config(ctx context.Context, dir, key string) string {
 	return strings.TrimSpace(out)
 }
 
+// UserName returns the name under which the user would commit in dir, or "".
+func UserName(ctx context.Context, dir string) string {
+	if name := os.Getenv("GIT_AUTHOR_NAME"); name != "" {
+		return name
+	}
+	return Config(ctx, dir, "user.name")
+}
+
 // HooksDir returns the folder in which git looks for hooks.
 func (r *Repo) HooksDir(ctx context.Context) (string, error) {
 	out, err := command{dir: r.Top, asConfigured: true}.run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")

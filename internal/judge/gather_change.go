@@ -77,6 +77,9 @@ func (g *gatherer) gatherChange(ctx context.Context, worktree git.Worktree) erro
 	if err := g.gatherTrailers(ctx); err != nil {
 		return err
 	}
+	if err := g.gatherApprovals(ctx); err != nil {
+		return err
+	}
 	f.Violations, err = ruleViolations(ctx, p, f.Policy.Rules, f.Change)
 	if err != nil {
 		return err

@@ -31,6 +31,8 @@ type Options struct {
 	OnlyChecks []string
 	// Mutate asks for mutants, whatever the settings say.
 	Mutate bool
+	// Approvals are those of the pull request that is judged.
+	Approvals []Approval
 	// Rerun, if set, takes the place of the recorded runs.
 	Rerun *Rerun
 
@@ -94,6 +96,19 @@ func Active(ctx context.Context, p *project.Project) (*Judgement, error) {
 		return nil, err
 	}
 	return Workflow(ctx, p, w, worktree, Options{})
+}
+
+// IsAboutThisContent reports whether the checkout has a workflow of its own that is unfinished, or that ended on these very files.
+func IsAboutThisContent(ctx context.Context, p *project.Project) (bool, error) {
+	w, _, err := checkout.Current(p)
+	if err != nil || w == nil || !w.Ended() {
+		return w != nil, err
+	}
+	gathered, err := Gather(ctx, p, Options{ID: w.ID})
+	if err != nil {
+		return false, err
+	}
+	return w.Effect() == workflow.ChangesCode && !gathered.Facts.Superseded, nil
 }
 
 // Workflow gives the verdict on a workflow that is already open, in a working tree that is already scanned.

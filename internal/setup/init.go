@@ -86,8 +86,8 @@ type InitOptions struct {
 	Model            string
 	Embedding        string
 	Private          bool
-	// GitHubWorkflow also writes a pull-request check.
-	GitHubWorkflow bool
+	// CI names the system for which a pull-request check is written too, if any.
+	CI string
 }
 
 // Initialised is a project that has been set up.
@@ -132,8 +132,8 @@ func Init(ctx context.Context, target Target, opts InitOptions) (Initialised, er
 	if err != nil {
 		return result, err
 	}
-	if opts.GitHubWorkflow {
-		written, err := writeGitHubWorkflow(p, result.Setup, worktree.Files)
+	if opts.CI != "" {
+		written, err := writeJob(ctx, p, opts.CI, worktree.Files, result.Setup.Force)
 		if err != nil {
 			return result, err
 		}
@@ -180,16 +180,6 @@ func (t Target) setup(opts InitOptions, files git.Tree) planning.Setup {
 func isInstalled(program string) bool {
 	_, err := exec.LookPath(program)
 	return err == nil
-}
-
-func writeGitHubWorkflow(p *project.Project, setup planning.Setup, files git.Tree) (planning.Written, error) {
-	repository, err := planning.At(p.Repo.Top)
-	if err != nil {
-		return planning.Written{}, err
-	}
-	setup.Prefix = p.Repo.Prefix
-	setup.Installs = survey.Installs(files, p.Repo.Prefix)
-	return repository.WriteGitHubWorkflow(setup)
 }
 
 func writeFirstNotes(p *project.Project, files git.Tree) error {

@@ -23,8 +23,8 @@ func (npm) Conventions() Conventions {
 		Output:       Paths{Extensions: []string{".tsbuildinfo"}},
 		DependencyLists: []DependencyList{
 			{File: "package-lock.json", Install: "npm ci"},
-			{File: "pnpm-lock.yaml", Install: "corepack enable && pnpm install --frozen-lockfile"},
-			{File: "yarn.lock", Install: "corepack enable && yarn install"},
+			{File: "pnpm-lock.yaml", Install: "{ command -v pnpm || npm install -g pnpm; } && pnpm install --frozen-lockfile"},
+			{File: "yarn.lock", Install: "npm install -g --force corepack && corepack enable && yarn install"},
 			{File: "bun.lock", Install: "npm install -g bun && bun install --frozen-lockfile"},
 		},
 		DependencyFolders: []string{"node_modules", ".yarn", "bower_components"},

@@ -55,6 +55,21 @@ func Verify(statement, armoured string, signers []string, at time.Time) error {
 	return refusal
 }
 
+// Principal returns the name under which the allowed signers list the key that signed a statement, or "".
+func Principal(statement, armoured string, signers []string) string {
+	key, err := Check(statement, armoured)
+	if err != nil {
+		return ""
+	}
+	for _, line := range signers {
+		allowed, _, _, _, err := ssh.ParseAuthorizedKey([]byte(principalsField().ReplaceAllString(line, "")))
+		if err == nil && sameKey(allowed, key) {
+			return strings.Trim(principalsField().FindString(line), "\" \t")
+		}
+	}
+	return ""
+}
+
 func sameKey(a, b ssh.PublicKey) bool {
 	return bytes.Equal(a.Marshal(), b.Marshal())
 }

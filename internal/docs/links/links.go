@@ -19,6 +19,8 @@ type Link struct {
 	Line        int    `json:"line"`
 	// Test is the test that the mention belongs to. It is empty in code.
 	Test string `json:"test,omitempty"`
+	// Result is set for a test, once the matrix has looked for it among the runs.
+	Result string `json:"result,omitempty"`
 	// Orphan says that no requirement has this id, or that several have.
 	Orphan bool `json:"orphan,omitempty"`
 	// Outdated says that it names another revision of the requirement.

@@ -91,6 +91,7 @@ func gather(p *project.Project, settings planning.Policy, files git.Tree, runs [
 		Requirements: requirements,
 		Links:        mentions,
 		Passed:       readPassedTests(runs, reportDirs).proofOf,
+		Failed:       readFailedTests(runs, reportDirs).has,
 		Digest:       func(tests []links.Link) string { return digestOfFiles(files, tests) },
 	}, nil
 }

@@ -41,6 +41,8 @@ type Sources struct {
 	Links        []links.Link
 	// Passed returns the proof that a linked test passed on the present content.
 	Passed func(links.Link) (trace.Proof, bool)
+	// Failed reports whether a linked test failed on the present content. Nil says that none did.
+	Failed func(links.Link) bool
 	// Digest identifies the content of the files that links are in.
 	Digest func([]links.Link) string
 	// Previous is the last matrix, against which changed text shows.
@@ -83,6 +85,7 @@ func (s Sources) row(r trace.Requirement, mentions []links.Link, previous Row) R
 		if link.Test == "" {
 			row.Code = append(row.Code, link)
 		} else {
+			link.Result = s.resultOf(link)
 			row.Tests = append(row.Tests, link)
 		}
 	}
@@ -94,6 +97,28 @@ func (s Sources) row(r trace.Requirement, mentions []links.Link, previous Row) R
 	}
 	row.State = stateOf(row)
 	return row
+}
+
+// The results of a linked test.
+const (
+	resultPassed = "passed"
+	resultFailed = "failed"
+	resultNone   = "not run"
+)
+
+func (s Sources) resultOf(test links.Link) string {
+	if s.Failed != nil && s.Failed(test) {
+		return resultFailed
+	}
+	if _, passed := s.Passed(test); passed {
+		return resultPassed
+	}
+	return resultNone
+}
+
+// Fails reports whether any linked test failed, however many others passed.
+func (r Row) Fails() bool {
+	return slices.ContainsFunc(r.Tests, func(test links.Link) bool { return test.Result == resultFailed })
 }
 
 func (s Sources) proofs(tests []links.Link) []trace.Proof {
@@ -117,7 +142,7 @@ func stateOf(row Row) string {
 		return trace.Uncovered
 	case row.Reviewed != row.Digest || hasOutdatedLink:
 		return trace.Suspect
-	case len(row.Proofs) == 0:
+	case len(row.Proofs) == 0 || row.Fails():
 		return trace.Unverified
 	}
 	return trace.Verified

@@ -13,21 +13,21 @@ import (
 	"github.com/zl/zl/trace"
 )
 
-// passedTest is a test that passed in a run.
-type passedTest struct {
+// reportedTest is a test in a run.
+type reportedTest struct {
 	proof        trace.Proof
 	skippedCases []string
 }
 
-// passedTests holds the tests that passed, under each name by which their source may declare them.
-type passedTests map[string][]passedTest
+// testIndex holds tests that ended alike, under each name by which their source may declare them.
+type testIndex map[string][]reportedTest
 
 // interpolation matches the computed part of a JavaScript test's name.
 var interpolation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\}`) })
 
 // readPassedTests reads the runs' reports, from whichever of the folders holds each.
-func readPassedTests(runs []evidence.Run, reportDirs []string) passedTests {
-	passed := passedTests{}
+func readPassedTests(runs []evidence.Run, reportDirs []string) testIndex {
+	passed := testIndex{}
 	for _, run := range runs {
 		if run.Problem != "" {
 			continue
@@ -40,23 +40,40 @@ func readPassedTests(runs []evidence.Run, reportDirs []string) passedTests {
 	return passed
 }
 
-func (passed passedTests) add(run evidence.Run, tests []evidence.Passed) {
-	for _, test := range tests {
+// readFailedTests also counts the runs that did not end well, since a failure in them is no less one.
+func readFailedTests(runs []evidence.Run, reportDirs []string) testIndex {
+	failed := testIndex{}
+	for _, run := range runs {
+		for _, dir := range reportDirs {
+			runner := evidence.Runner{Dir: dir}
+			failed.add(run, runner.FailedIn(run))
+		}
+	}
+	return failed
+}
+
+func (tests testIndex) has(link links.Link) bool {
+	_, found := tests.proofOf(link)
+	return found
+}
+
+func (tests testIndex) add(run evidence.Run, reported []evidence.Passed) {
+	for _, test := range reported {
 		proof := trace.Proof{Test: test.ID, Check: run.Check, Run: run.ID}
 		for _, name := range test.Names {
-			passed[name] = append(passed[name], passedTest{proof: proof, skippedCases: test.SkippedCases})
+			tests[name] = append(tests[name], reportedTest{proof: proof, skippedCases: test.SkippedCases})
 		}
 	}
 }
 
-// proofOf finds a linked test among those that passed.
-func (passed passedTests) proofOf(link links.Link) (trace.Proof, bool) {
-	candidates := passed.named(link.Test)
+// proofOf finds a linked test in the index.
+func (tests testIndex) proofOf(link links.Link) (trace.Proof, bool) {
+	candidates := tests.named(link.Test)
 	isScript := link.Test == link.Path
 	if isScript && len(candidates) == 0 {
 		// A script that declares no test may still report one under the requirement's id.
 		startsWithID := regexp.MustCompile(`(?:^|[^\w-])` + idExpression(link))
-		test, found := passed.firstMatching(startsWithID)
+		test, found := tests.firstMatching(startsWithID)
 		return test.proof, found
 	}
 	for _, test := range candidates {
@@ -68,10 +85,10 @@ func (passed passedTests) proofOf(link links.Link) (trace.Proof, bool) {
 }
 
 // named returns the tests that may be the one declared with this name. Tests in different places may share one.
-func (passed passedTests) named(declared string) []passedTest {
+func (tests testIndex) named(declared string) []reportedTest {
 	fixedParts := interpolation().Split(declared, -1)
 	if len(fixedParts) <= 1 {
-		return passed[declared]
+		return tests[declared]
 	}
 	if strings.Join(fixedParts, "") == "" {
 		return nil // a name that is wholly computed would fit every test
@@ -83,20 +100,20 @@ func (passed passedTests) named(declared string) []passedTest {
 	if err != nil {
 		return nil // the name is not UTF-8, as every reported name is
 	}
-	test, found := passed.firstMatching(fitting)
+	test, found := tests.firstMatching(fitting)
 	if !found {
 		return nil
 	}
-	return []passedTest{test}
+	return []reportedTest{test}
 }
 
-func (passed passedTests) firstMatching(pattern *regexp.Regexp) (passedTest, bool) {
-	for _, name := range slices.Sorted(maps.Keys(passed)) {
+func (tests testIndex) firstMatching(pattern *regexp.Regexp) (reportedTest, bool) {
+	for _, name := range slices.Sorted(maps.Keys(tests)) {
 		if pattern.MatchString(name) {
-			return passed[name][0], true
+			return tests[name][0], true
 		}
 	}
-	return passedTest{}, false
+	return reportedTest{}, false
 }
 
 // idExpression matches the short id of a link's requirement, and no longer number that begins the same.
@@ -105,7 +122,7 @@ func idExpression(link links.Link) string {
 }
 
 // skipsRequirement reports whether the test passed without running the case that names the requirement.
-func skipsRequirement(test passedTest, link links.Link) bool {
+func skipsRequirement(test reportedTest, link links.Link) bool {
 	if len(test.skippedCases) == 0 {
 		return false
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func TestOnlyTheLinkedTestProves(t *testing.T) {
-	passed := passedTests{}
+	passed := testIndex{}
 	passed.add(evidence.Run{ID: "run-1", Check: "unit"}, []evidence.Passed{
 		{ID: "shop/refund.TestLimit", Names: []string{"TestLimit"}},
 		{ID: "shop/refund.TestTable", Names: []string{"TestTable"}, SkippedCases: []string{"TestTable/REQ-1"}},

@@ -4,9 +4,11 @@ package ci
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/check"
@@ -93,6 +95,21 @@ func describe(finding gates.Finding) string {
 		return finding.Explained()
 	}
 	return finding.Place() + ": " + finding.Explained()
+}
+
+// readable spells out the bytes of a file's name that are not UTF-8, since every format here is.
+func readable(s string) string {
+	var b strings.Builder
+	for len(s) > 0 {
+		letter, size := utf8.DecodeRuneInString(s)
+		if letter == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&b, `\x%02x`, s[0])
+		} else {
+			b.WriteString(s[:size])
+		}
+		s = s[size:]
+	}
+	return b.String()
 }
 
 // Save writes an export to a file, and makes its folder if need be.

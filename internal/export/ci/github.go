@@ -28,12 +28,12 @@ func (r Result) Annotations() []string {
 		problems := r.problemsAt(l)
 		for _, p := range problems[:min(len(problems), maxAnnotations)] {
 			file, line := r.place(p)
-			message := messageEscaper.Replace(strings.TrimSpace(p.Explained() + "\n" + p.Diff))
+			message := messageEscaper.Replace(readable(strings.TrimSpace(p.Explained() + "\n" + p.Diff)))
 			lineRange := fmt.Sprintf("line=%d", line)
 			if p.EndLine > line {
 				lineRange += fmt.Sprintf(",endLine=%d", p.EndLine)
 			}
-			properties := fmt.Sprintf("file=%s,%s,title=zl %s", propertyEscaper.Replace(file), lineRange, p.gate.ID)
+			properties := fmt.Sprintf("file=%s,%s,title=zl %s", propertyEscaper.Replace(readable(file)), lineRange, p.gate.ID)
 			lines = append(lines, fmt.Sprintf("::%s %s::%s", annotationCommand(l), properties, message))
 		}
 	}

@@ -43,7 +43,7 @@ func (r Result) JUnit() ([]byte, error) {
 		}
 		testCase := junitCase{Class: "zl", Name: gate.ID}
 		if gate.Blocking {
-			lines = append(lines, "next: "+gate.Next)
+			lines = append(lines, "next: "+r.Advice(gate))
 			testCase.Failure = &junitOutcome{Message: gate.Detail, Text: strings.Join(lines, "\n")}
 			suite.Failures++
 		} else if gate.State != gates.Pass {

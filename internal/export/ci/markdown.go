@@ -22,7 +22,7 @@ func (r Result) Markdown() string {
 		fmt.Fprintf(&b, "| %s | %s | %s |\n", gate.ID, gate.State, markdownItem(gate.Detail))
 	}
 	if gate, blocked := r.Verdict.Next(); blocked {
-		fmt.Fprintf(&b, "\nNext: %s\n", text.Markdown(gate.Next))
+		fmt.Fprintf(&b, "\nNext: %s\n", text.Markdown(r.Advice(gate)))
 	}
 	writeSection(&b, "Workflows", r.workflowLines())
 	writeSection(&b, "Checks", r.checkLines())
@@ -30,7 +30,7 @@ func (r Result) Markdown() string {
 	return b.String()
 }
 
-func markdownItem(s string) string { return text.Markdown(text.Clip(s, maxItemLength)) }
+func markdownItem(s string) string { return text.Markdown(text.Clip(readable(s), maxItemLength)) }
 
 func writeSection(b *strings.Builder, title string, items []string) {
 	if len(items) == 0 {

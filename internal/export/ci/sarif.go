@@ -14,6 +14,9 @@ import (
 // maxResults is how many results GitHub keeps of a run.
 const maxResults = 5000
 
+// sarifEscaper keeps a message plain text. In SARIF, [text](target) is a link, and {0} a placeholder.
+var sarifEscaper = strings.NewReplacer("](", "] (", "{", "{{", "}", "}}")
+
 type sarifLog struct {
 	Schema  string     `json:"$schema"`
 	Version string     `json:"version"`
@@ -131,10 +134,9 @@ func (r Result) sarifResults() []sarifResult {
 		identity := text.Digest(p.gate.ID, file, p.Message)[:16]
 		timesSeen[identity]++
 		results = append(results, sarifResult{
-			RuleID: p.gate.ID,
-			Level:  p.level(),
-			// In SARIF, [text](target) is a link.
-			Message:      sarifText{Text: strings.ReplaceAll(p.Explained(), "](", "] (")},
+			RuleID:       p.gate.ID,
+			Level:        p.level(),
+			Message:      sarifText{Text: sarifEscaper.Replace(readable(p.Explained()))},
 			Properties:   sarifProperties{Kind: p.Kind, Test: p.Test, Was: p.Was, Now: p.Now, Diff: p.Diff},
 			Locations:    []sarifLocation{sarifLocationAt(file, line, max(line, p.EndLine))},
 			Fingerprints: sarifFingerprints{LineHash: identity + ":" + strconv.Itoa(timesSeen[identity])},

@@ -18,7 +18,7 @@ const File = planning.Dir + "/cockpit/index.html"
 
 // Options says what the page answers for.
 type Options struct {
-	// Base, if given, asks for the range since the merge base with that revision.
+	// Base is the revision that the branch is judged from. It defaults to the default branch.
 	Base string
 }
 
@@ -45,7 +45,8 @@ func Build(ctx context.Context, p *project.Project, opts Options) (Built, error)
 	if err := p.Store.Write(File, html); err != nil {
 		return Built{}, err
 	}
-	return Built{Output: File, Eligible: content.Verdict != nil && content.Verdict.Verdict.Eligible()}, nil
+	answer := content.Answer
+	return Built{Output: File, Eligible: answer.Judged != nil && answer.Judged.Verdict.Eligible() && !answer.Unproven}, nil
 }
 
 // Open shows the page in the user's browser, which outlives zl.

@@ -1,6 +1,7 @@
 package cockpit
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/zl/zl/gates"
@@ -16,14 +17,26 @@ type diffLine struct {
 	Mark string
 }
 
-func diffLines(diff string) []diffLine {
-	all := strings.Split(strings.TrimSuffix(diff, "\n"), "\n")
+// textLines masks before it cuts, since half a secret is no longer recognised.
+func textLines(content string) []diffLine {
+	all := strings.Split(strings.TrimSuffix(secret.Mask(content), "\n"), "\n")
 	var lines []diffLine
 	for _, line := range all[:min(len(all), linesPerDiff)] {
-		lines = append(lines, diffLine{Class: diffClass(line), Text: text.Clip(line, 400)})
+		if letters := []rune(line); len(letters) > longestLine {
+			line = string(letters[:longestLine]) + " … (" + text.Count(len(letters)-longestLine, "more character") + " not shown)"
+		}
+		lines = append(lines, diffLine{Text: line})
 	}
 	if len(all) > linesPerDiff {
-		lines = append(lines, diffLine{Class: "dim", Text: text.Count(len(all)-linesPerDiff, "more line")})
+		lines = append(lines, diffLine{Class: "dim", Text: text.Count(len(all)-linesPerDiff, "more line") + " not shown"})
+	}
+	return lines
+}
+
+func diffLines(diff string) []diffLine {
+	lines := textLines(diff)
+	for i, line := range lines {
+		lines[i].Class = cmp.Or(line.Class, diffClass(line.Text))
 	}
 	return lines
 }

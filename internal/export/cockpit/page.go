@@ -5,9 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/zl/zl/gates"
 	"github.com/zl/zl/internal/agent/drive/logbook"
-	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/briefing/memory"
 	"github.com/zl/zl/internal/check"
 	"github.com/zl/zl/internal/docs"
@@ -21,11 +19,13 @@ import (
 	"github.com/zl/zl/workflow"
 )
 
-// These bound the page's size. What they leave out is still named.
+// These bound the page's size. The page says what they leave out.
 const (
 	workflowsWithDiffs = 25
 	filesWithDiffs     = 40
 	linesPerDiff       = 300
+	longestLine        = 400
+	longestTitle       = 200
 	shownPassages      = 3
 )
 
@@ -33,13 +33,12 @@ const (
 type page struct {
 	Name   string
 	Branch string
-	Base   string
 	Built  time.Time
-	// Verdict is nil if there is nothing to judge.
-	Verdict   *judge.Judgement
-	Workflows []entry
+
+	Answer    answer
 	Drives    []logbook.Report
-	Grants    []workflow.GrantView
+	Workflows []entry
+	Grants    []grant
 	Lock      string
 	Drift     []policy.Difference
 	Matrix    matrix.Matrix
@@ -52,63 +51,57 @@ type page struct {
 	Goldens  []golden.Result
 }
 
-// entry is one workflow on the page.
-type entry struct {
-	*judge.Judgement
-	Files []changedFile
-	Open  bool
-	// Answered says that the verdict at the top of the page is this workflow's.
-	Answered bool
-}
-
-type changedFile struct {
-	gates.Changed
-	Diff []diffLine
+type grant struct {
+	workflow.GrantView
+	Agreement agreement
 }
 
 func gather(ctx context.Context, p *project.Project, base string) (*page, error) {
-	content := &page{Name: p.Settings.Name, Branch: p.Repo.Branch, Base: base, Built: p.Now()}
+	content := &page{Name: p.Settings.Name, Branch: p.Repo.Branch, Built: p.Now()}
+	var err error
+	content.Answer, err = answerFor(ctx, p, base)
+	if err != nil {
+		return nil, err
+	}
 	workflows, err := judge.All(ctx, p, judge.Options{})
 	if err != nil {
 		return nil, err
 	}
-	if err := content.addGrants(p); err != nil {
-		return nil, err
-	}
-	if err := content.addDrives(ctx, p); err != nil {
-		return nil, err
-	}
-	if err := content.addLock(ctx, p); err != nil {
-		return nil, err
-	}
-	if err := content.addDocuments(ctx, p, workflows); err != nil {
-		return nil, err
-	}
-	if err := content.addMemories(ctx, p); err != nil {
-		return nil, err
-	}
-	if err := content.addVerdict(ctx, p); err != nil {
-		return nil, err
+	for i, j := range workflows {
+		e := newEntry(ctx, p, j, i < workflowsWithDiffs)
+		e.Open = i == 0
+		e.Answered = content.answersFor(j.Workflow.ID)
+		content.Workflows = append(content.Workflows, e)
 	}
 	content.Sketch = newSketch(ctx, p, workflows)
-	for i, j := range workflows {
-		content.Workflows = append(content.Workflows, entry{
-			Judgement: j,
-			Files:     changedFiles(ctx, p, j, i < workflowsWithDiffs),
-			Open:      i == 0,
-			Answered:  content.answersFor(j.Workflow.ID),
-		})
+	sections := []func(context.Context, *project.Project) error{
+		content.addGrants, content.addDrives, content.addLock, content.addDocuments, content.addMemories,
+	}
+	for _, add := range sections {
+		if err := add(ctx, p); err != nil {
+			return nil, err
+		}
 	}
 	return content, nil
 }
 
-func (content *page) addGrants(p *project.Project) error {
+func (content *page) answersFor(workflowID string) bool {
+	top := content.Answer.Judged
+	return top != nil && top.Workflow != nil && top.Workflow.ID == workflowID && !top.Facts.Superseded
+}
+
+func (content *page) addGrants(_ context.Context, p *project.Project) error {
 	grants, err := workflow.Grants(p.Store)
 	if err != nil {
 		return err
 	}
-	for _, grant := range grants {
-		content.Grants = append(content.Grants, grant.View(content.Built))
+	signers, err := policy.LoadSigners(p.Read)
+	if err != nil {
+		return err
+	}
+	for _, g := range grants {
+		given := agreement{Given: workflow.Given{What: "Granted", Consent: g.Consent}, Who: whoGave(g.Consent, signers)}
+		content.Grants = append(content.Grants, grant{GrantView: g.View(content.Built), Agreement: given})
 	}
 	return nil
 }
@@ -137,11 +130,11 @@ func (content *page) addLock(ctx context.Context, p *project.Project) error {
 	return nil
 }
 
-func (content *page) addDocuments(ctx context.Context, p *project.Project, workflows []*judge.Judgement) error {
+func (content *page) addDocuments(ctx context.Context, p *project.Project) error {
 	var err error
 	content.Documents = len(docs.List(p))
-	if content.Documents > 0 && len(workflows) > 0 {
-		content.Passages, err = docs.Search(ctx, p, workflows[0].Workflow.Request, shownPassages)
+	if content.Documents > 0 && len(content.Workflows) > 0 {
+		content.Passages, err = docs.Search(ctx, p, content.Workflows[0].Workflow.Request, shownPassages)
 		if err != nil {
 			return err
 		}
@@ -162,34 +155,4 @@ func (content *page) addMemories(ctx context.Context, p *project.Project) error 
 	content.Memories = memories
 	content.Disputed = memories.Contradictions()
 	return nil
-}
-
-func (content *page) addVerdict(ctx context.Context, p *project.Project) error {
-	reviewed, err := check.Review(ctx, p, check.ReviewOptions{Base: content.Base})
-	if fault.Is(err, "no_workflow") {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	content.Verdict = reviewed.Judgement
-	return nil
-}
-
-func (content *page) answersFor(workflowID string) bool {
-	top := content.Verdict
-	return top != nil && top.Workflow != nil && top.Workflow.ID == workflowID && !top.Facts.Superseded
-}
-
-func changedFiles(ctx context.Context, p *project.Project, j *judge.Judgement, withDiffs bool) []changedFile {
-	var files []changedFile
-	for i, changed := range j.Facts.Change {
-		file := changedFile{Changed: changed}
-		if withDiffs && i < filesWithDiffs {
-			edits, _ := p.Repo.CompareRecorded(ctx, changed.Change, !j.Workflow.Ended()) // without a diff the file is still named
-			file.Diff = markedDiff(edits, marksOf(j.Facts, changed.Path))
-		}
-		files = append(files, file)
-	}
-	return files
 }

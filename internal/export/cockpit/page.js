@@ -48,3 +48,14 @@ for (const [chosen, box] of boxes.entries()) {
   box.addEventListener("click", show);
   box.addEventListener("blur", () => document.querySelectorAll(".sketch .aside").forEach((part) => part.classList.remove("aside")));
 }
+
+// A link may lead into something that is folded or filtered away.
+const reveal = () => {
+  const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  for (let part = target; part; part = part.parentElement) {
+    if (part.tagName === "DETAILS") Object.assign(part, { open: true, hidden: false });
+  }
+  target?.scrollIntoView();
+};
+addEventListener("hashchange", reveal);
+reveal();

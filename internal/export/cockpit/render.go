@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/zl/zl/gates"
+	"github.com/zl/zl/internal/base/secret"
 	"github.com/zl/zl/internal/docs"
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/workflow"
@@ -20,6 +21,8 @@ import (
 var (
 	//go:embed page.html
 	pageTemplate string
+	//go:embed parts.html
+	partTemplates string
 	//go:embed page.css
 	style string
 	//go:embed page.js
@@ -35,9 +38,12 @@ type document struct {
 }
 
 func render(content *page) ([]byte, error) {
-	parsed, err := template.New("page").Funcs(templateFunctions()).Parse(pageTemplate)
+	parsed, err := template.New("page").Funcs(templateFunctions()).Parse(pageTemplate + partTemplates)
 	if err != nil {
 		return nil, fmt.Errorf("parse the cockpit's template: %w", err)
+	}
+	for _, part := range parsed.Templates() {
+		maskEverything(part.Tree.Root)
 	}
 	hash := sha256.Sum256([]byte(script))
 	var out bytes.Buffer
@@ -56,11 +62,14 @@ func render(content *page) ([]byte, error) {
 func templateFunctions() template.FuncMap {
 	return template.FuncMap{
 		"cite":     docs.Cite,
+		"clip":     func(request string) string { return text.Clip(secret.Mask(request), longestTitle) },
 		"contains": strings.Contains,
 		"count":    text.Count,
 		"describe": workflow.Describe,
 		"join":     strings.Join,
 		"lines":    diffLines,
+		maskName:   masker(),
+		"meaning":  meaningOf,
 		"only":     nonBlockingIn,
 		"purpose":  gates.Purpose,
 		"tone":     toneOf,
@@ -70,19 +79,21 @@ func templateFunctions() template.FuncMap {
 
 func formatTime(at time.Time) string { return at.UTC().Format("2006-01-02 15:04 UTC") }
 
-// toneOf is the CSS class of a state.
-func toneOf(state gates.State) string {
-	switch state {
-	case gates.Pass:
+// toneOf is the CSS class of a gate, and the word on its tag.
+func toneOf(gate gates.Gate) string {
+	switch {
+	case !gate.WasJudged():
+		return "unjudged"
+	case gate.State == gates.Pass:
 		return "pass"
-	case gates.Risk:
+	case gate.State == gates.Risk:
 		return "risk"
-	case gates.Stale:
+	case gate.State == gates.Stale:
 		return "stale"
 	}
 	return "fail"
 }
 
-func nonBlockingIn(state gates.State, verdict gates.Verdict) gates.Verdict {
-	return slices.DeleteFunc(slices.Clone(verdict), func(gate gates.Gate) bool { return gate.State != state || gate.Blocking })
+func nonBlockingIn(tone string, verdict gates.Verdict) gates.Verdict {
+	return slices.DeleteFunc(slices.Clone(verdict), func(gate gates.Gate) bool { return toneOf(gate) != tone || gate.Blocking })
 }

@@ -34,6 +34,11 @@ type sketch struct {
 	Height  int
 	Boxes   []box
 	Arrows  []arrow
+	// Hidden counts the files that have no box.
+	Hidden int
+	// Tests lists the test files to run. UnlistedTests counts those that an older record does not name.
+	Tests         []string
+	UnlistedTests int
 
 	boxByFile    map[string]int
 	rowsByColumn map[int]int
@@ -71,11 +76,14 @@ func newSketch(ctx context.Context, p *project.Project, workflows []*judge.Judge
 		return nil
 	}
 	riskiest := []string{risks[0].File}
+	impact := stored.Impact(riskiest)
 	var reached []workflow.Dependent
-	for _, dependent := range stored.Impact(riskiest).Reached {
+	for _, dependent := range impact.Reached {
 		reached = append(reached, workflow.Dependent(dependent))
 	}
-	return layOut("No change is on record. This is what depends on the file with the highest risk.", riskiest, reached)
+	s := layOut("No change is on record. This is what depends on the file with the highest risk.", riskiest, reached)
+	s.Tests = impact.Tests
+	return s
 }
 
 func sketchOfWorkflow(j *judge.Judgement) *sketch {
@@ -85,7 +93,11 @@ func sketchOfWorkflow(j *judge.Judgement) *sketch {
 	}
 	w := j.Workflow
 	caption := cmp.Or(w.Request, w.ID) + ": " + workflow.Describe(w.Impact) + "."
-	return layOut(caption, changed, w.Impact.Nearest)
+	s := layOut(caption, changed, w.Impact.Nearest)
+	s.Hidden += w.Impact.Files - len(w.Impact.Nearest)
+	s.Tests = w.Impact.TestFiles
+	s.UnlistedTests = w.Impact.Tests - len(s.Tests)
+	return s
 }
 
 func layOut(caption string, changed []string, reached []workflow.Dependent) *sketch {
@@ -107,6 +119,7 @@ func layOut(caption string, changed []string, reached []workflow.Dependent) *ske
 		}
 		s.addBox(dependent.File, role, dependent.Depth, via)
 	}
+	s.Hidden = len(changed) + len(reached) - len(s.Boxes)
 	return s
 }
 

@@ -23,6 +23,8 @@ type completionCheckOptions struct {
 	sarif         string
 	junit         string
 	markdown      string
+	comment       string
+	reviews       string
 	id            string
 	strict        bool
 	verbose       bool
@@ -35,7 +37,7 @@ func completionCheckCommand() command {
 		alias:   "completion-check",
 		summary: "Say whether the work is done",
 		about: "It judges the active workflow, or else the latest; with --base, the whole range under the policy stored there.\n" +
-			"It changes no tracked file. In CI, --rerun is the default, and --base is the pull request's target.",
+			"It changes no tracked file. In CI, --rerun is the default, and --base comes from the job's event.",
 		example: "zl completion-check --base origin/main --rerun",
 		flags: []cli.Flag{
 			stringFlag(&opts.base, "base", "judge everything since the merge base with `REF`"),
@@ -45,6 +47,8 @@ func completionCheckCommand() command {
 			stringFlag(&opts.sarif, "sarif", "write the findings to `FILE` as SARIF"),
 			stringFlag(&opts.junit, "junit", "write the gates to `FILE` as JUnit XML"),
 			stringFlag(&opts.markdown, "markdown", "write a summary to `FILE`, or without one to stdout"),
+			stringFlag(&opts.comment, "comment", "write the brief verdict to `FILE`, as a comment for the pull request"),
+			reviewsFlag(&opts.reviews),
 			idFlag(&opts.id),
 			strictFlag(&opts.strict),
 			verboseFlag(&opts.verbose),
@@ -53,32 +57,43 @@ func completionCheckCommand() command {
 	}
 }
 
+func reviewsFlag(into *string) cli.Flag {
+	return stringFlag(into, "reviews", "take approvals from `FILE`: a pull request and its reviews, as GitHub's API gives them")
+}
+
 // reviewOptions fills in what CI's environment implies.
-func (o completionCheckOptions) reviewOptions() check.ReviewOptions {
-	options := check.ReviewOptions{
+func (o completionCheckOptions) reviewOptions(ctx context.Context, p *project.Project) (options check.ReviewOptions, err error) {
+	inCI := ci.Running(insideAgent())
+	options = check.ReviewOptions{
 		Options:  judge.Options{ID: o.id, Strict: o.strict, RequireSigned: o.requireSigned, OnlyChecks: o.checks.items()},
 		Base:     o.base,
-		RunAgain: o.rerun.value,
+		RunAgain: o.rerun.value || inCI && !o.rerun.given,
 	}
-	if !o.rerun.given {
-		options.RunAgain = ci.Running(insideAgent())
+	options.Approvals, err = ci.Approvals(o.reviews)
+	if err != nil || o.base != "" || o.id != "" {
+		return options, err
 	}
-	if o.base == "" && o.id == "" {
-		options.Base = ci.TargetBranch()
+	options.Base, err = ci.Base(ctx, p)
+	if err == nil && options.Base == "" && inCI {
+		err = ci.RefuseWithoutBase(ctx, p)
 	}
-	return options
+	return options, err
 }
 
 func runCompletionCheck(ctx context.Context, in *invocation, p *project.Project, opts completionCheckOptions) error {
 	if opts.base != "" && opts.id != "" {
 		return fault.Usage("give --base or --id, not both")
 	}
+	options, err := opts.reviewOptions(ctx, p)
+	if err != nil {
+		return err
+	}
 	in.verbose = opts.verbose
 	onlyMarkdown := opts.markdown == toStdout && !in.json
 	annotates := ci.OnActions() && !in.json && !onlyMarkdown
 
 	restore := shieldOutput(in, onlyMarkdown, annotates)
-	reviewed, err := check.Review(ctx, p, opts.reviewOptions())
+	reviewed, err := check.Review(ctx, p, options)
 	if err != nil {
 		in.showMissingWorkflow(err)
 		restore()
@@ -89,7 +104,12 @@ func runCompletionCheck(ctx context.Context, in *invocation, p *project.Project,
 	in.data = reviewed.Report()
 	in.showVerdict(reviewed.Judgement)
 	in.sayInFull("completion %s", result.Completion())
-	blocked := in.conclude(reviewed.Judgement)
+	var blocked error
+	if ci.Running(insideAgent()) {
+		blocked = concludeForPerson(in, result)
+	} else {
+		blocked = in.conclude(reviewed.Judgement)
+	}
 	restore()
 
 	if annotates {
@@ -101,6 +121,15 @@ func runCompletionCheck(ctx context.Context, in *invocation, p *project.Project,
 		return err
 	}
 	return blocked
+}
+
+// concludeForPerson is conclude for a job's log, which no agent reads.
+func concludeForPerson(in *invocation, result ci.Result) error {
+	gate, blocked := result.Verdict.Next()
+	if !blocked {
+		return nil
+	}
+	return in.failed(fault.Failed("blocked", "%s: %s", gate.ID, gate.Detail).Then("%s", result.Advice(gate)))
 }
 
 // shieldOutput keeps the verdict's lines from another reader of stdout, until restore is called.
@@ -122,6 +151,7 @@ func shieldOutput(in *invocation, onlyMarkdown, forRunner bool) (restore func())
 func writeExports(in *invocation, result ci.Result, opts completionCheckOptions) error {
 	sarif := func() ([]byte, error) { return result.SARIF(opts.checks.items()) }
 	markdown := func() ([]byte, error) { return []byte(result.Markdown()), nil }
+	comment := func() ([]byte, error) { return []byte(result.Comment()), nil }
 	if err := writeExport(in, opts.junit, result.JUnit); err != nil {
 		return err
 	}
@@ -129,6 +159,9 @@ func writeExports(in *invocation, result ci.Result, opts completionCheckOptions)
 		return err
 	}
 	if err := writeExport(in, opts.markdown, markdown); err != nil {
+		return err
+	}
+	if err := writeExport(in, opts.comment, comment); err != nil {
 		return err
 	}
 	return result.AppendStepSummary()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/zl/zl/internal/export/cijob"
 	"github.com/zl/zl/internal/setup"
 	"github.com/zl/zl/internal/survey"
 	"github.com/zl/zl/planning"
@@ -46,7 +47,7 @@ func initCommand() command {
 			boolFlag(&opts.allowExternalRAG, "allow-external-rag", "agree that documents may go to an outside provider"),
 			stringFlag(&opts.model, "model", "the local `MODEL` (default qwen2.5:7b)"),
 			stringFlag(&opts.embedding, "embedding", "the local embedding `MODEL` (default bge-m3)"),
-			stringFlag(&opts.ci, "ci", "also write a pull-request check for `SYSTEM`: github"),
+			stringFlag(&opts.ci, "ci", "also write a pull-request check for `SYSTEM`: github or gitlab"),
 			boolFlag(&opts.private, "private", "have git ignore everything that zl keeps in .planning"),
 			boolFlag(&opts.force, "force", "write zl's settings anew"),
 			boolFlag(&opts.interactive, "interactive", "ask, even without a terminal"),
@@ -62,7 +63,7 @@ type initData struct {
 }
 
 func runInit(ctx context.Context, in *invocation, opts initOptions) error {
-	ciSystem, err := choose("--ci", opts.ci, "github")
+	ciSystem, err := choose("--ci", opts.ci, cijob.GitHub, cijob.GitLab)
 	if err != nil {
 		return err
 	}
@@ -74,7 +75,7 @@ func runInit(ctx context.Context, in *invocation, opts initOptions) error {
 	if err != nil {
 		return err
 	}
-	choices.GitHubWorkflow = ciSystem == "github"
+	choices.CI = ciSystem
 	mayAsk := opts.interactive || in.atTerminal() && !opts.noInteractive
 	if mayAsk && !target.KeepsSettings() {
 		choices, err = askOpenChoices(ctx, in, opts, choices)

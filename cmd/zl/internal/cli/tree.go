@@ -28,6 +28,7 @@ func tree() command {
 			evidenceCommands(),
 			contextCommands(),
 			cockpitCommands(),
+			attestCommand(),
 			exportCommands(),
 			runtimeCommands(),
 			hookCommand(),
