@@ -6,7 +6,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -23,6 +25,11 @@ type mcpClient struct {
 
 func newMCPClient(r repository) *mcpClient {
 	r.Helper()
+	return connectMCP(r, &mcp.CommandTransport{Command: r.command("exec zl mcp")})
+}
+
+func connectMCP(r repository, transport mcp.Transport) *mcpClient {
+	r.Helper()
 	c := &mcpClient{r: r}
 	options := &mcp.ClientOptions{
 		ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) {
@@ -30,7 +37,7 @@ func newMCPClient(r repository) *mcpClient {
 		},
 	}
 	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, options)
-	session, err := client.Connect(r.Context(), &mcp.CommandTransport{Command: r.command("exec zl mcp")}, nil)
+	session, err := client.Connect(r.Context(), transport, nil)
 	if err != nil {
 		r.Fatal(err)
 	}
@@ -74,9 +81,67 @@ func (c *mcpClient) tools() []*mcp.Tool {
 }
 
 func TestTheOfficialClientCallsEveryTool(t *testing.T) {
-	r := newRepository(t, "go")
-	c := newMCPClient(r)
+	callEveryTool(t, newMCPClient(newRepository(t, "go")))
+}
 
+// withHeaders adds headers to each request.
+type withHeaders map[string]string
+
+func (h withHeaders) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	for name, value := range h {
+		request.Header.Set(name, value)
+	}
+	return new(http.Transport).RoundTrip(request)
+}
+
+func TestOverHTTPOnlyAClientWithTheTokenIsServed(t *testing.T) {
+	r := newRepository(t, "go")
+	r.expect(r.sh("zl mcp --http 0.0.0.0:0 2>&1 || true"), "is no port of this machine's loopback address")
+	server := r.command("exec zl mcp --http")
+	output, err := server.StdoutPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = server.Wait() }) // the end of the test has killed it
+	var address, token string
+	if _, err := fmt.Fscanf(output, "url %s\ntoken %s\n", &address, &token); err != nil {
+		t.Fatal(err)
+	}
+
+	for _, refused := range []struct {
+		headers withHeaders
+		want    int
+	}{
+		{withHeaders{}, http.StatusUnauthorized},
+		{withHeaders{"Authorization": "Bearer wrong"}, http.StatusUnauthorized},
+		{withHeaders{"Authorization": "Bearer " + token, "Origin": "https://example.invalid"}, http.StatusForbidden},
+		{withHeaders{"Authorization": "Bearer " + token, "Origin": "null"}, http.StatusForbidden},
+	} {
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, address, strings.NewReader("{}"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		response, err := refused.headers.RoundTrip(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_ = response.Body.Close()
+		if response.StatusCode != refused.want {
+			t.Errorf("with %v the status is %d, want %d", refused.headers, response.StatusCode, refused.want)
+		}
+	}
+
+	client := &http.Client{Transport: withHeaders{"Authorization": "Bearer " + token}}
+	callEveryTool(t, connectMCP(r, &mcp.StreamableClientTransport{Endpoint: address, HTTPClient: client, MaxRetries: -1}))
+}
+
+func callEveryTool(t *testing.T, c *mcpClient) {
+	t.Helper()
+	r := c.r
 	c.call("status", `{}`, "error=false", "no workflow is active")
 	c.call("block", `{"reason": "x"}`, "error=true", "missing active workflow", "next: start one")
 	c.call("start", `{"kind": "debgu", "request": "x"}`, "error=true", `did you mean "debug"`)

@@ -83,6 +83,7 @@ func gatherSections(ctx context.Context, p *project.Project, about subject) []Se
 		{Title: "Passages", Items: bullets(passages(ctx, p, about.request, topic)), Rank: rankRelevant, Rest: "zl docs query WORDS"},
 		{Title: "Impact", Items: bullets(impact), Rank: rankRelevant, Rest: "zl graph impact"},
 		{Title: "Memories", Items: bullets(memories), Rank: rankRelevant, Rest: "zl memory search WORDS"},
+		{Title: "Planned elsewhere", Items: bullets(plannedLines(p)), Rank: rankBackground, Rest: "zl next"},
 		{Title: "Background", Items: bullets(backgroundFiles(p)), Rank: rankBackground, Rest: planning.Dir},
 	}
 }

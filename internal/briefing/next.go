@@ -3,8 +3,11 @@ package briefing
 import (
 	"context"
 
+	"github.com/zl/zl/internal/base/shell"
+	"github.com/zl/zl/internal/briefing/openwork"
 	"github.com/zl/zl/internal/judge"
 	"github.com/zl/zl/internal/project"
+	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )
 
@@ -29,10 +32,33 @@ func Next(ctx context.Context, p *project.Project) ([]judge.Step, error) {
 	if underGrant != nil {
 		return append(steps, *underGrant), nil
 	}
-	return append(steps,
+	steps = append(steps, plannedSteps(p)...)
+	steps = append(steps,
 		judge.Step{Command: `zl debug "REQUEST" --intent fix`, Reason: "no workflow is active; start one when the user asks for work"},
 		judge.Step{Command: "zl check", Reason: "judge the uncommitted change without a workflow"},
-	), nil
+	)
+	return steps[:min(len(steps), mostSteps)], nil
+}
+
+const mostSteps = 3
+
+// plannedSteps offers the work that other tools have planned.
+func plannedSteps(p *project.Project) []judge.Step {
+	var steps []judge.Step
+	open := openwork.Find(p)
+	for _, work := range open[:min(len(open), mostSteps-1)] {
+		steps = append(steps, judge.Step{Command: shell.Join([]string{"zl", "execute-phase", work.Next}), Reason: work.String()})
+	}
+	return steps
+}
+
+// plannedLines is plannedSteps for an agent's context.
+func plannedLines(p *project.Project) []string {
+	var lines []string
+	for _, work := range openwork.Find(p) {
+		lines = append(lines, text.Markdown(work.String()+": "+work.Next))
+	}
+	return lines
 }
 
 func setupSteps(p *project.Project) []judge.Step {

@@ -15,14 +15,33 @@ import (
 	"github.com/zl/zl/internal/docs/answer"
 	"github.com/zl/zl/internal/docs/extract"
 	"github.com/zl/zl/internal/docs/prose"
+	"github.com/zl/zl/internal/docs/requirement"
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/internal/trace"
+	"github.com/zl/zl/planning"
 )
 
-// Roots lists the document folders that exist.
+// Roots lists the document folders that exist, and other tools' specs and notes.
 func Roots(p *project.Project) []string {
-	return p.Glob(layout.DocumentFolders(p.Settings.Policy))
+	roots := slices.Concat(layout.DocumentFolders(p.Settings.Policy), requirement.SpecFolders(), noteFolders(p))
+	return p.Glob(roots)
+}
+
+// noteFolders lists where other tools keep their plans. In .planning, those names are zl's own unless GSD is there.
+func noteFolders(p *project.Project) []string {
+	folders := []string{"openspec", ".kiro/steering", ".specify/memory"}
+	if p.Store.Shared() {
+		for _, name := range []string{"PROJECT.md", "ROADMAP.md", "STATE.md", "MILESTONES.md", "phases", "milestones", "research"} {
+			folders = append(folders, planning.Dir+"/"+name)
+		}
+	}
+	return folders
+}
+
+// InFolders is List without other tools' specs and notes.
+func InFolders(p *project.Project) []string {
+	return ListBelow(p, p.Glob(layout.DocumentFolders(p.Settings.Policy)))
 }
 
 // List returns the files below the document folders, ignored by git or not: confidential ones often are.
@@ -37,7 +56,7 @@ func ListBelow(p *project.Project, roots []string) []string {
 			switch {
 			case err != nil:
 				p.Notify("documents passed over: " + err.Error())
-			case entry.IsDir() && name != root && holdsNoDocuments(name, entry):
+			case entry.IsDir() && name != root && holdsNoDocuments(root, name, entry):
 				return fs.SkipDir
 			case !entry.IsDir() && extract.Supported(name):
 				names = append(names, name)
@@ -49,8 +68,8 @@ func ListBelow(p *project.Project, roots []string) []string {
 	return slices.Compact(names)
 }
 
-func holdsNoDocuments(name string, folder fs.DirEntry) bool {
-	return strings.HasPrefix(folder.Name(), ".") || folder.Name() == "node_modules" || !layout.Content(name)
+func holdsNoDocuments(root, name string, folder fs.DirEntry) bool {
+	return strings.HasPrefix(folder.Name(), ".") || folder.Name() == "node_modules" || layout.Content(root) && !layout.Content(name)
 }
 
 // Read reads a document of the working tree. Its errors are worded to follow the document's name.

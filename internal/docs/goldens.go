@@ -82,6 +82,7 @@ func RunGoldens(ctx context.Context, p *project.Project) ([]golden.Result, error
 	}
 	var results []golden.Result
 	err = withDocumentIndex(ctx, p, func(index *search.Index, _ []search.Document) error {
+		results = nil // a damaged index makes this run twice
 		for _, g := range goldens.Cases {
 			matches, err := index.Query(ctx, g.Question, GoldenHits)
 			if err != nil {

@@ -28,12 +28,21 @@ func WithIndex(ctx context.Context, p *project.Project, subject, folder string, 
 	if err != nil {
 		return err
 	}
+	sync.Root = p.Store.Root()
+	err = useIndex(ctx, subject, dir, sync, use)
+	if !search.IsDamage(err) || ctx.Err() != nil || search.Discard(dir) != nil {
+		return err
+	}
+	p.Notify("the index of the " + subject + " was damaged, and is being rebuilt")
+	return useIndex(ctx, subject, dir, sync, use)
+}
+
+func useIndex(ctx context.Context, subject, dir string, sync search.Sync, use IndexUser) error {
 	index, err := search.Open(ctx, dir)
 	if err != nil {
 		return fmt.Errorf("opening the index of the %s: %w", subject, err)
 	}
 	defer index.Close()
-	sync.Root = p.Store.Root()
 	documents, err := index.Sync(ctx, sync)
 	if err != nil {
 		return fmt.Errorf("updating the index of the %s: %w", subject, err)

@@ -49,7 +49,7 @@ func AuditAmbiguity(p *project.Project) (found []ambiguity.Finding, fileCount, l
 		return nil, 0, 0, err
 	}
 	found = []ambiguity.Finding{}
-	for _, name := range List(p) {
+	for _, name := range InFolders(p) {
 		lines, readable := readOrSkip(p, name)
 		if !readable {
 			continue

@@ -169,3 +169,19 @@ func (h History) Describe(ctx context.Context, rev string) (Commit, error) {
 	digest := sha256.Sum256([]byte(content))
 	return Commit{ID: id, Tree: strings.TrimPrefix(firstLine, "tree "), SHA256: hex.EncodeToString(digest[:])}, err
 }
+
+// FilesByCommit lists the files that each of the latest commits changed.
+func (h History) FilesByCommit(ctx context.Context, latest int) [][]string {
+	const marker = "/" // no file has this name
+	log := []string{"log", "-n", strconv.Itoa(latest), "--no-show-signature", "--format=tformat:" + marker, "--name-only", "--no-renames"}
+	out, _ := h.repo.run(ctx, append(log, "--relative", "-z")...) // fails before the first commit
+	var commits [][]string
+	for _, record := range records(out) {
+		if record == marker {
+			commits = append(commits, nil)
+		} else if last := len(commits) - 1; last >= 0 {
+			commits[last] = append(commits[last], strings.TrimPrefix(record, "\n"))
+		}
+	}
+	return commits
+}

@@ -53,7 +53,7 @@ func (g *gatherer) gatherDocuments(ctx context.Context) error {
 	isDocument := func(file git.File) bool {
 		return layout.Language(file.Path) == "" && layout.InDocumentFolder(settings, file.Path) && layout.Prose(settings, file.Path)
 	}
-	f.HasDocuments = slices.ContainsFunc(g.View.Files, isDocument) || len(docs.List(p)) > 0
+	f.HasDocuments = slices.ContainsFunc(g.View.Files, isDocument) || len(docs.InFolders(p)) > 0
 	f.Rewritten = map[string]bool{}
 	if w.Ended() && g.options.asRecorded {
 		return nil

@@ -126,9 +126,9 @@ func judgeTrace(ctx context.Context, p *project.Project, opts Options) (gates.Ga
 		return gates.Gate{}, err
 	}
 	if opts.isStrict(p) {
-		return failOn(built.Gaps(trace.Suspect, trace.Uncovered, trace.Unverified)), nil
+		return failOn(built.DescribeGaps(trace.Suspect, trace.Uncovered, trace.Unverified)), nil
 	}
-	return failOn(built.Gaps(trace.Suspect)), nil // a requirement that is not built yet is no fault
+	return failOn(built.DescribeGaps(trace.Suspect)), nil // a requirement that is not built yet is no fault
 }
 
 func judgeCodeMap(ctx context.Context, p *project.Project, opts Options) (gates.Gate, error) {

@@ -37,11 +37,14 @@ func InitLocalRAG(ctx context.Context, p *project.Project, opts RAGOptions) (Loc
 		Model:       cmp.Or(opts.Model, "qwen2.5:7b"),
 		Embedding:   cmp.Or(opts.Embedding, "bge-m3"),
 		APIBase:     cmp.Or(opts.APIBase, "http://127.0.0.1:11434"),
-		IndexMethod: cmp.Or(opts.IndexMethod, "fast"),
+		IndexMethod: cmp.Or(opts.IndexMethod, "standard"),
 		QueryMethod: cmp.Or(opts.QueryMethod, "basic"),
 	}
 	if err := local.Probe(ctx, !opts.SkipModelCheck); err != nil {
 		return LocalRAG{}, err
+	}
+	for _, warning := range local.Warnings() {
+		p.Notify(warning)
 	}
 	initialised, err := rag.InitLocalRAG(ctx, p, local, opts.Force)
 	if err != nil {

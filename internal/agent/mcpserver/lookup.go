@@ -5,10 +5,10 @@ import (
 
 	"github.com/zl/zl/internal/agent/guard"
 	"github.com/zl/zl/internal/base/fault"
-	"github.com/zl/zl/internal/check"
 	"github.com/zl/zl/internal/codemap"
 	"github.com/zl/zl/internal/codemap/inspect"
 	"github.com/zl/zl/internal/docs"
+	"github.com/zl/zl/internal/docs/audit"
 	"github.com/zl/zl/internal/docs/matrix"
 	"github.com/zl/zl/internal/docs/search"
 	"github.com/zl/zl/internal/project"
@@ -74,11 +74,8 @@ type traceOutput struct {
 }
 
 func runTrace(ctx context.Context, p *project.Project, in traceInput) (traceOutput, error) {
-	built, err := check.Trace(ctx, p, nil)
-	if err != nil {
-		return traceOutput{}, err
-	}
-	return traceOutput{Rows: built.Matching(in.Query)}, nil
+	rows, err := audit.QueryMatrix(ctx, p, in.Query, false)
+	return traceOutput{Rows: rows}, err
 }
 
 type impactInput struct {

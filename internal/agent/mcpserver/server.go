@@ -31,6 +31,15 @@ type Options struct {
 
 // Serve answers one client until it goes.
 func Serve(ctx context.Context, opts Options) error {
+	err := newServer(opts).Run(ctx, &mcp.IOTransport{Reader: opts.From, Writer: opts.To})
+	endedWell := errors.Is(err, io.EOF) || ctx.Err() != nil
+	if endedWell {
+		return nil
+	}
+	return err
+}
+
+func newServer(opts Options) *mcp.Server {
 	s := server{
 		protocol: mcp.NewServer(&mcp.Implementation{Name: "zl", Version: opts.Version}, &mcp.ServerOptions{Instructions: instructions}),
 		options:  opts,
@@ -38,12 +47,7 @@ func Serve(ctx context.Context, opts Options) error {
 	s.addWorkflowTools()
 	s.addLookUpTools()
 	s.addContinuityTools()
-	err := s.protocol.Run(ctx, &mcp.IOTransport{Reader: opts.From, Writer: opts.To})
-	endedWell := errors.Is(err, io.EOF) || ctx.Err() != nil
-	if endedWell {
-		return nil
-	}
-	return err
+	return s.protocol
 }
 
 type server struct {

@@ -3,6 +3,8 @@ package memory
 import (
 	"cmp"
 	"context"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -27,6 +29,8 @@ type Lesson struct {
 	Sources []string
 	// Supersedes names the memories that it replaces.
 	Supersedes []string
+	// User keeps it for the user, in every project, and out of this one's files.
+	User bool
 }
 
 // Remember adds a memory. If an active one says the same and nothing else is given, it returns that one.
@@ -35,12 +39,22 @@ func Remember(ctx context.Context, p *project.Project, lesson Lesson) (*Memory, 
 	if lesson.Text == "" {
 		return nil, fault.Usage("say what is to be remembered")
 	}
+	if lesson.User && len(lesson.Paths)+len(lesson.Sources) > 0 {
+		return nil, fault.Usage("a memory for every project cannot rest on the files of one")
+	}
+	file, err := lesson.newFile()
+	if err != nil {
+		return nil, err
+	}
 	draft, err := draftOf(ctx, p, lesson)
 	if err != nil {
 		return nil, err
 	}
 	return update(ctx, p, func(set Set) (string, error) {
 		if same := lesson.knownIn(set); same != nil {
+			if same.Kind == lessonKind && !same.User && !isPromoted(p, same) {
+				suggestRule(p, same)
+			}
 			return same.File, nil
 		}
 		var replaced []string
@@ -49,15 +63,34 @@ func Remember(ctx context.Context, p *project.Project, lesson Lesson) (*Memory, 
 			if err != nil {
 				return "", err
 			}
+			if old.User != lesson.User {
+				return "", errAcrossScopes()
+			}
 			replaced = append(replaced, old.ID)
 		}
 		draft.Set(Supersedes, replaced)
-		file := NewFile(lesson.Text)
+		if added := (&Memory{ID: IDOf(file), Kind: lesson.Kind, Text: lesson.Text}); len(replaced) == 0 && set.Active().callsForRule(p, added) {
+			suggestRule(p, added)
+		}
 		if err := save(p, file, draft); err != nil {
 			return "", err
 		}
 		return file, nil
 	})
+}
+
+func (l Lesson) newFile() (string, error) {
+	file := NewFile(l.Text)
+	if !l.User {
+		return file, nil
+	}
+	dir, err := userDir()
+	return filepath.ToSlash(dir) + "/" + path.Base(file), err
+}
+
+// errAcrossScopes keeps the name of a user's memory out of committed files, and a project's verdict the same on every machine.
+func errAcrossScopes() error {
+	return fault.Failed("bad_link", "your own memory and a project's cannot be linked").Then("zl memory list")
 }
 
 // originOf returns the workflow that a lesson came from, or nil.
@@ -74,7 +107,7 @@ func draftOf(ctx context.Context, p *project.Project, lesson Lesson) (*Editor, e
 	if err != nil {
 		return nil, err
 	}
-	if w != nil {
+	if w != nil && !lesson.User {
 		draft.Set("workflow", w.ID)
 	}
 	var places []trace.Reference
@@ -98,7 +131,7 @@ func (l Lesson) knownIn(set Set) *Memory {
 		return nil
 	}
 	for _, m := range set.Active() {
-		if m.Kind == l.Kind && m.Text == l.Text && slices.Equal(m.Paths, l.Paths) {
+		if m.User == l.User && m.Kind == l.Kind && m.Text == l.Text && slices.Equal(m.Paths, l.Paths) {
 			return m
 		}
 	}
@@ -137,6 +170,9 @@ func Link(ctx context.Context, p *project.Project, id, relation, otherID string,
 		if err != nil {
 			return err
 		}
+		if other.User != m.User {
+			return errAcrossScopes()
+		}
 		if other == m {
 			return fault.Failed("bad_link", "a memory cannot be linked to itself").Then("zl memory list")
 		}
@@ -161,7 +197,7 @@ func edit(ctx context.Context, p *project.Project, id string, change func(Set, *
 		if err != nil {
 			return "", err
 		}
-		data, err := p.Read(m.File)
+		data, err := load(p, m.File)
 		if err != nil {
 			return "", err
 		}
@@ -204,7 +240,7 @@ func save(p *project.Project, file string, e *Editor) error {
 	if _, err := Parse(file, data); err != nil {
 		return err
 	}
-	return p.Store.Write(file, data)
+	return store(p, file, data)
 }
 
 func today(p *project.Project) string { return p.Now().Format(time.DateOnly) }

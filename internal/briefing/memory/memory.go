@@ -22,7 +22,9 @@ const (
 )
 
 // Kinds lists what a memory can be.
-func Kinds() []string { return []string{"decision", "lesson", "convention", "preference"} }
+func Kinds() []string { return []string{"decision", lessonKind, "convention", "preference"} }
+
+const lessonKind = "lesson"
 
 // How one memory can bear on another.
 const (
@@ -49,6 +51,8 @@ type Memory struct {
 	Kind     string `json:"kind"`
 	Text     string `json:"text"`
 	Workflow string `json:"workflow"`
+	// User says that it is the user's own, and holds in every project.
+	User bool `json:"user,omitempty"`
 	// Created and Confirmed are dates.
 	Created   string `json:"created"`
 	Confirmed string `json:"confirmed"`
@@ -97,6 +101,7 @@ func Parse(name string, data []byte) (*Memory, error) {
 	m := &Memory{
 		ID:        IDOf(name),
 		File:      name,
+		User:      isUsers(name),
 		Kind:      strings.ToLower(header.Kind),
 		Text:      strings.TrimSpace(body),
 		Workflow:  header.Workflow,
@@ -141,6 +146,9 @@ func IDOf(name string) string { return strings.TrimSuffix(path.Base(name), path.
 // Line is the memory in one line, with what casts doubt on it. Its text is cut to limit.
 func (m *Memory) Line(limit int) string {
 	line := m.Kind + " " + m.ID
+	if m.User {
+		line += " (the user's own)"
+	}
 	if m.Status != Active {
 		line += " (" + m.Status + ")"
 	}

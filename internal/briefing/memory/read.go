@@ -60,8 +60,9 @@ func Contradictions(p *project.Project) []string {
 	if !mentioned {
 		return unknown
 	}
-	set, _ := readAll(p) // the problems that matter here are in unknown
-	return append(set.Contradictions(), unknown...)
+	set, _ := readAll(p)                                             // the problems that matter here are in unknown
+	ofProject := set.filter(func(m *Memory) bool { return !m.User }) // a verdict is the same on every machine
+	return append(ofProject.Contradictions(), unknown...)
 }
 
 func unknownContradiction(name string) string {
@@ -74,8 +75,12 @@ func readAll(p *project.Project) (set Set, problems []error) {
 	if err != nil {
 		return Set{}, []error{err}
 	}
+	own, err := listUserFiles()
+	if err != nil {
+		problems = append(problems, err)
+	}
 	var memories []*Memory
-	for _, name := range names {
+	for _, name := range append(names, own...) {
 		m, err := readFile(p, name)
 		if err != nil {
 			problems = append(problems, err)
@@ -87,7 +92,7 @@ func readAll(p *project.Project) (set Set, problems []error) {
 }
 
 func readFile(p *project.Project, name string) (*Memory, error) {
-	data, err := p.Read(name)
+	data, err := load(p, name)
 	if err != nil {
 		return nil, err
 	}
@@ -95,8 +100,11 @@ func readFile(p *project.Project, name string) (*Memory, error) {
 }
 
 // listFiles lists the files that may be memories.
-func listFiles(p *project.Project) ([]string, error) {
-	entries, err := os.ReadDir(p.Store.Path(Dir))
+func listFiles(p *project.Project) ([]string, error) { return listFolder(p.Store.Path(Dir), Dir) }
+
+// listFolder names the files of a folder as lying in shownAs.
+func listFolder(folder, shownAs string) ([]string, error) {
+	entries, err := os.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -108,7 +116,7 @@ func listFiles(p *project.Project) ([]string, error) {
 		name := strings.ToLower(entry.Name())
 		other := name == "index.md" || name == "readme.md" || strings.HasPrefix(name, ".")
 		if path.Ext(name) == ".md" && !other {
-			names = append(names, Dir+"/"+entry.Name())
+			names = append(names, shownAs+"/"+entry.Name())
 		}
 	}
 	return names, nil

@@ -124,7 +124,7 @@ func (s Set) Contradictions() []string {
 func (s Set) Index() []byte {
 	b := bytes.NewBufferString("# Memory\n\nzl writes this index. Edit the memories themselves.\n")
 	for _, kind := range Kinds() {
-		listed := s.filter(func(m *Memory) bool { return m.Kind == kind && m.Status != Forgotten })
+		listed := s.filter(func(m *Memory) bool { return m.Kind == kind && m.Status != Forgotten && !m.User })
 		if len(listed) > 0 {
 			fmt.Fprintf(b, "\n## %ss\n\n", strings.ToUpper(kind[:1])+kind[1:])
 		}

@@ -62,13 +62,16 @@ func separatorFit(rowsByWidth map[int]int) int {
 	return best
 }
 
-// joinCells writes a table's row as one line, without its empty cells.
+// joinCells writes a table's row as one line. An empty cell keeps its column, unless no filled one follows.
 func joinCells(cells []string) string {
-	var filled []string
+	var written []string
+	filled := 0
 	for _, cell := range cells {
-		if line := text.Line(cell); line != "" {
-			filled = append(filled, line)
+		line := text.Line(cell)
+		written = append(written, line)
+		if line != "" {
+			filled = len(written)
 		}
 	}
-	return strings.Join(filled, " | ")
+	return text.Line(strings.Join(written[:filled], " | "))
 }

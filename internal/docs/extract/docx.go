@@ -1,50 +1,72 @@
 package extract
 
 import (
+	"archive/zip"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/zl/zl/internal/docs/prose"
 )
 
+// readDOCX reads the body, and after it the notes, comments, headers and footers.
 func readDOCX(data []byte) ([]prose.Line, error) {
 	archive, err := openPackage(data)
 	if err != nil {
 		return nil, err
 	}
-	lines, err := readWordPart(archive, "word/document.xml")
+	lines, err := readWordParts(archive)
 	if err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)
-	}
-	for _, part := range []string{"word/footnotes.xml", "word/endnotes.xml"} {
-		notes, err := readWordPart(archive, part)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if err != nil {
-			return nil, fmt.Errorf("it is damaged: %w", err)
-		}
-		lines = append(lines, notes...)
 	}
 	return lines, nil
 }
 
-func readWordPart(archive fs.FS, name string) ([]prose.Line, error) {
-	part, err := archive.Open(name)
+func readWordParts(archive *zip.Reader) ([]prose.Line, error) {
+	ofPackage, err := readRelatedParts(archive, "")
+	if err != nil {
+		return nil, err
+	}
+	body := ofPackage.only("officeDocument", "word/document.xml")
+	related, err := readRelatedParts(archive, body)
+	if err != nil {
+		return nil, err
+	}
+	partOf := func(kind string) string { return related.only(kind, path.Join(path.Dir(body), kind+".xml")) }
+	var styles wordStyles
+	if err := decodeOptionalPart(archive, partOf("styles"), &styles); err != nil {
+		return nil, err
+	}
+
+	var lines []prose.Line
+	parts := []string{body, partOf("footnotes"), partOf("endnotes"), partOf("comments")}
+	for _, name := range slices.Concat(parts, related["header"], related["footer"]) {
+		found, err := readWordPart(archive, name, styles)
+		if err != nil && (name == body || !errors.Is(err, fs.ErrNotExist)) {
+			return nil, err
+		}
+		lines = append(lines, found...)
+	}
+	return lines, nil
+}
+
+func readWordPart(archive *zip.Reader, name string, styles wordStyles) ([]prose.Line, error) {
+	part, err := openPart(archive, name)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = part.Close() }()
-	return readWordXML(part)
+	return readWordXML(part, styles)
 }
 
 // readWordXML makes a line of each paragraph, and of each row of a table.
-func readWordXML(source io.Reader) ([]prose.Line, error) {
-	parser := wordParser{decoder: xml.NewDecoder(source)}
+func readWordXML(source io.Reader, styles wordStyles) ([]prose.Line, error) {
+	parser := wordParser{decoder: xml.NewDecoder(source), styles: styles}
 	for {
 		token, err := parser.decoder.Token()
 		if errors.Is(err, io.EOF) {
@@ -66,6 +88,7 @@ func readWordXML(source io.Reader) ([]prose.Line, error) {
 
 type wordParser struct {
 	decoder *xml.Decoder
+	styles  wordStyles
 	lines   []prose.Line
 
 	// text is that of the open paragraph or cell, and cells are the finished cells of the open row.
@@ -91,15 +114,13 @@ func (w *wordParser) start(element xml.StartElement) error {
 	case "tr":
 		w.rowDepth++
 	case "pStyle":
-		w.isHeading = len(element.Attr) > 0 && isHeadingStyle(element.Attr[0].Value)
-	case "rt", "Fallback", "moveFrom": // readings above kanji, a second copy of a text box, and moved-away text
+		w.isHeading = len(element.Attr) > 0 && w.styles.isHeading(element.Attr[0].Value)
+	case "outlineLvl":
+		w.isHeading = len(element.Attr) > 0 && element.Attr[0].Value != bodyLevel
+	case "rt", "Fallback", "moveFrom", "pPrChange": // readings above kanji, a text box's second copy, and what was revised away
 		return w.decoder.Skip()
 	}
 	return nil
-}
-
-func isHeadingStyle(style string) bool {
-	return strings.HasPrefix(style, "Heading") || style == "Title"
 }
 
 func (w *wordParser) end(element xml.EndElement) {

@@ -69,8 +69,11 @@ func (r *Reader) Read(name string, data []byte) (lines []prose.Line, err error) 
 	if err != nil {
 		return nil, err
 	}
-	if extension(name) == ".csv" {
+	switch extension(name) {
+	case ".csv":
 		return readCSV(content), nil
+	case ".md", ".markdown", ".mdx":
+		return readMarkdown(content), nil
 	}
 	return readText(content), nil
 }
@@ -79,6 +82,9 @@ func (r *Reader) Read(name string, data []byte) (lines []prose.Line, err error) 
 func numbered(lines []prose.Line, err error) ([]prose.Line, error) {
 	if err != nil {
 		return nil, err
+	}
+	if len(lines) == 0 {
+		return nil, errors.New("it has no text; if it holds only pictures, they need OCR first")
 	}
 	for i := range lines {
 		lines[i].Number = i + 1

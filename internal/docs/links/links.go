@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
+	"github.com/zl/zl/internal/docs/prose"
 	"github.com/zl/zl/internal/docs/requirement"
 	"github.com/zl/zl/trace"
 )
@@ -23,11 +25,18 @@ type Link struct {
 	Result string `json:"result,omitempty"`
 	// Orphan says that no requirement has this id, or that several have.
 	Orphan bool `json:"orphan,omitempty"`
+	// Candidates are the requirements that an orphan may mean, if several have its id.
+	Candidates []string `json:"candidates,omitempty"`
+	// Confirmed says that zl trace link made it, and that the test does not name the requirement.
+	Confirmed bool `json:"confirmed,omitempty"`
 	// Outdated says that it names another revision of the requirement.
 	Outdated bool `json:"outdated,omitempty"`
 }
 
 const digits = "0123456789"
+
+// fullWidthLetters are the bytes with which UTF-8 begins each full-width capital and digit.
+const fullWidthLetters = "\xEF\xBC"
 
 func pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
@@ -35,9 +44,10 @@ func pattern(expression string) func() *regexp.Regexp {
 
 var (
 	// idCandidate matches an OpenFastTrace id, or else any word that could be an id.
-	idCandidate = pattern(`[\pL][\pL\w.-]*~[\pL\w.-]+~\d+|[\w./-]+`)
+	idCandidate   = pattern(`[\pL][\pL\w.-]*~[\pL\w.-]+~\d+|[\w./-]+`)
+	withoutNumber = pattern(`[\d.]+[a-z]?$`)
 	// labelledList captures what follows "Requirement:", which is how OpenSpec and Kiro requirements are named.
-	labelledList = pattern(`Requirements?\s*[:：]\s*(.+)`)
+	labelledList = pattern(requirement.Label + `\s*:\s*(.+)`)
 )
 
 // Finder finds the mentions of a set of requirements.
@@ -46,6 +56,8 @@ type Finder struct {
 	idsBySpelling map[string][]string
 	// stems are what any mention holds. Looking for them first spares most files a closer read.
 	stems [][]byte
+	// unspaced holds the ids that are not ASCII, the longest first. No space need set them apart.
+	unspaced []string
 	// anyID matches a word that is an id, whether a requirement has it or not.
 	anyID *regexp.Regexp
 }
@@ -60,12 +72,18 @@ func NewFinder(requirements []trace.Requirement, idPattern string) (*Finder, err
 	stems := map[string]bool{}
 	for _, r := range requirements {
 		for _, spelling := range slices.Compact(spellingsOf(r)) {
-			f.idsBySpelling[spelling] = append(f.idsBySpelling[spelling], r.ID)
+			if !slices.Contains(f.idsBySpelling[spelling], r.ID) { // an id that is defined twice is still one id
+				f.idsBySpelling[spelling] = append(f.idsBySpelling[spelling], r.ID)
+			}
+		}
+		if r.Format != requirement.OpenFastTrace && len(r.ID) != utf8.RuneCountInString(r.ID) {
+			f.unspaced = append(f.unspaced, r.ID)
 		}
 		for _, stem := range stemsOf(r) {
 			stems[stem] = true
 		}
 	}
+	slices.SortFunc(f.unspaced, func(a, b string) int { return len(b) - len(a) })
 	for stem := range stems {
 		f.stems = append(f.stems, []byte(stem))
 	}
@@ -83,10 +101,10 @@ func spellingsOf(r trace.Requirement) []string {
 }
 
 func stemsOf(r trace.Requirement) []string {
-	prefix, _, _ := strings.Cut(strings.TrimRight(r.Short(), digits+"."), "~")
+	prefix, _, _ := strings.Cut(withoutNumber().ReplaceAllString(r.Short(), ""), "~")
 	switch r.Format {
 	case requirement.OpenSpec, requirement.Kiro:
-		return []string{"Requirement", strings.TrimSuffix(r.ID, r.Short())}
+		return []string{"Requirement", "需求", "要求", "要件", strings.TrimSuffix(r.ID, r.Short())}
 	case requirement.OpenFastTrace:
 		return []string{prefix + "~"}
 	}
@@ -112,14 +130,20 @@ func (f *Finder) mayMention(data []byte) bool {
 
 // In returns the mentions in one file.
 func (f *Finder) In(name string, data []byte, isTest bool) []Link {
-	if len(f.idsBySpelling) == 0 {
+	if len(f.idsBySpelling) == 0 || isFixture(name) {
 		return nil
 	}
-	hasStem := f.mayMention(data)
+	hasStem := f.mayMention(data) || bytes.Contains(data, []byte(fullWidthLetters)) && f.mayMention([]byte(prose.Plain(string(data))))
 	if !hasStem && !isTest {
 		return nil
 	}
 	content := string(data)
+	var mentioning []string // the lines in which ids are looked for
+	if hasStem && isTest {
+		mentioning = strings.Split(prose.Plain(withoutSamples(name, content)), "\n")
+	} else if hasStem {
+		mentioning = strings.Split(prose.Plain(content), "\n")
+	}
 	var links []Link
 	var tests []declaration
 	number := 0
@@ -134,8 +158,8 @@ func (f *Finder) In(name string, data []byte, isTest bool) []Link {
 				}
 			}
 		}
-		if hasStem && f.mayMention([]byte(line)) {
-			links = append(links, f.inLine(name, number, line)...)
+		if hasStem && f.mayMention([]byte(mentioning[number-1])) {
+			links = append(links, f.inLine(name, number, mentioning[number-1])...)
 		}
 		offset += len(line)
 	}
@@ -168,13 +192,23 @@ func (f *Finder) inLine(name string, number int, line string) []Link {
 		links[i].Path = name
 		links[i].Line = number
 	}
-	return slices.Compact(links)
+	return slices.CompactFunc(links, same)
+}
+
+func same(a, b Link) bool {
+	return a.Requirement == b.Requirement && a.Line == b.Line && a.Test == b.Test && a.Outdated == b.Outdated
 }
 
 // writtenIDs finds the words of a line that are ids by themselves.
 func (f *Finder) writtenIDs(line string) []Link {
 	var links []Link
-	for _, word := range idCandidate().FindAllString(line, -1) {
+	for _, id := range f.unspaced {
+		if strings.Contains(strings.ToLower(line), strings.ToLower(id)) {
+			links = append(links, Link{Requirement: id})
+			line = strings.ReplaceAll(line, id, " ")
+		}
+	}
+	for _, word := range idCandidate().FindAllString(expandLists(line, f.knows), -1) {
 		word = strings.Trim(word, "./-")
 		switch {
 		case f.knows(word):
@@ -207,7 +241,7 @@ func (f *Finder) labelledIDs(line string) []Link {
 	}
 	list := groups[1]
 	var links []Link
-	for _, item := range append(strings.Split(list, ","), list) { // a title may have commas of its own
+	for _, item := range append(strings.Split(strings.ReplaceAll(list, "、", ","), ","), list) { // a title may have commas of its own
 		for _, short := range []string{strings.Trim(item, " _*/\r"), requirement.TitleID(item)} {
 			if f.knows(afterLabel(short)) {
 				links = append(links, f.resolve(short, afterLabel(short)))
@@ -223,7 +257,7 @@ func (f *Finder) knows(spelling string) bool { return len(f.idsBySpelling[spelli
 func (f *Finder) resolve(written, spelling string) Link {
 	ids := f.idsBySpelling[spelling]
 	if len(ids) != 1 {
-		return Link{Requirement: written, Orphan: true}
+		return Link{Requirement: written, Orphan: true, Candidates: ids}
 	}
 	return Link{Requirement: ids[0]}
 }

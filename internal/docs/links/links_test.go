@@ -43,7 +43,8 @@ func TestMentionsInCode(t *testing.T) {
 		want := test.want
 		want.Path = "a.go"
 		want.Line = 2
-		if got := newFinder(t).In("a.go", []byte("package a\n"+test.line+"\n"), false); !slices.Equal(got, []Link{want}) {
+		got := newFinder(t).In("a.go", []byte("package a\n"+test.line+"\n"), false)
+		if len(got) != 1 || !same(got[0], want) || got[0].Path != want.Path || got[0].Orphan != want.Orphan {
 			t.Errorf("%q links %+v, want %+v", test.line, got, want)
 		}
 	}

@@ -62,7 +62,7 @@ func assignTests(links []Link, tests []declaration, lines []string) []Link {
 			assigned = append(assigned, link)
 		}
 	}
-	return slices.Compact(assigned)
+	return slices.CompactFunc(assigned, same)
 }
 
 // owners names the tests that a mention belongs to: the one that it stands on or directly above, or else the one

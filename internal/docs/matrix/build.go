@@ -11,7 +11,9 @@ import (
 
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/base/fault"
+	"github.com/zl/zl/internal/base/glob"
 	"github.com/zl/zl/internal/docs"
+	"github.com/zl/zl/internal/docs/extract"
 	"github.com/zl/zl/internal/docs/links"
 	"github.com/zl/zl/internal/docs/requirement"
 	"github.com/zl/zl/internal/git"
@@ -31,8 +33,7 @@ func Requirements(p *project.Project, settings planning.Policy, names []string) 
 	}
 	wantsAll := names == nil
 	if wantsAll {
-		folders := slices.Concat(layout.DocumentFolders(settings), requirement.SpecFolders())
-		names = docs.ListBelow(p, p.Glob(folders))
+		names = docs.ListBelow(p, p.Glob(definingFolders(settings)))
 	}
 	var all []trace.Requirement
 	for _, name := range names {
@@ -46,6 +47,14 @@ func Requirements(p *project.Project, settings planning.Policy, names []string) 
 		all = append(all, parser.Read(name, lines)...)
 	}
 	return all, nil
+}
+
+func definingFolders(settings planning.Policy) []string {
+	return slices.Concat(layout.DocumentFolders(settings), requirement.SpecFolders())
+}
+
+func mayDefine(settings planning.Policy, name string) bool {
+	return extract.Supported(name) && glob.Match(definingFolders(settings), name)
 }
 
 func idPattern(settings planning.Policy) string {
@@ -87,6 +96,15 @@ func gather(p *project.Project, settings planning.Policy, files git.Tree, runs [
 	if err != nil {
 		return Sources{}, err
 	}
+	mentions, err = withoutArchived(p, settings, mentions)
+	if err != nil {
+		return Sources{}, err
+	}
+	confirmed, err := storedLinks(p, requirements, files)
+	if err != nil {
+		return Sources{}, err
+	}
+	mentions = append(mentions, confirmed...)
 	return Sources{
 		Requirements: requirements,
 		Links:        mentions,

@@ -11,9 +11,6 @@ import (
 	"github.com/zl/zl/internal/docs/links"
 )
 
-// orphaned stands in place of a state for a link that names no requirement.
-const orphaned = "orphaned"
-
 const page = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Trace matrix</title>
 <style>:root{color-scheme:light dark;font:14px system-ui}table{border-collapse:collapse}` +
 	`td,th{border:1px solid #8886;padding:.3em .6em;text-align:left;vertical-align:top}</style>
@@ -55,7 +52,7 @@ func (m Matrix) table() [][]string {
 		table = append(table, row.Cells())
 	}
 	for _, orphan := range m.Orphans {
-		table = append(table, []string{orphan.Requirement, orphaned, place(orphan.Path, orphan.Line), "", "", "", ""})
+		table = append(table, []string{orphan.Requirement, Orphaned, place(orphan.Path, orphan.Line), "", "", "", ""})
 	}
 	return table
 }

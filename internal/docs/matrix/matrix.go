@@ -3,11 +3,11 @@
 package matrix
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/zl/zl/internal/docs/links"
+	"github.com/zl/zl/internal/docs/prose"
 	"github.com/zl/zl/trace"
 )
 
@@ -28,6 +28,8 @@ type Row struct {
 	State string       `json:"state"`
 	Code  []links.Link `json:"code"`
 	Tests []links.Link `json:"tests"`
+	// AlsoAt lists the other places that define its id, with other text.
+	AlsoAt []string `json:"alsoAt,omitempty"`
 	// Proofs lists the linked tests that passed on the present content.
 	Proofs []trace.Proof `json:"proofs"`
 	// Reviewed is the text's digest when the tests were last seen to fit it, and TestFiles a digest of those tests.
@@ -66,12 +68,15 @@ func New(s Sources) Matrix {
 	for _, row := range s.Previous.Rows {
 		previous[row.ID] = row
 	}
-	seen := map[string]bool{}
+	position := map[string]int{}
 	for _, r := range s.Requirements {
-		if seen[r.ID] {
-			continue // later lines that open with an id repeat it
+		if i, seen := position[r.ID]; seen {
+			if first := &m.Rows[i]; redefines(first.Requirement, r) {
+				first.AlsoAt = append(first.AlsoAt, place(r.Path, r.Line))
+			}
+			continue
 		}
-		seen[r.ID] = true
+		position[r.ID] = len(m.Rows)
 		row := s.row(r, linksByID[r.ID], previous[r.ID])
 		m.Rows = append(m.Rows, row)
 		m.Summary[row.State]++
@@ -148,26 +153,11 @@ func stateOf(row Row) string {
 	return trace.Verified
 }
 
-// Gaps describes the requirements that are in one of the states, and the orphaned links.
-func (m Matrix) Gaps(states ...string) []string {
-	var gaps []string
-	for _, state := range states {
-		for _, row := range m.Rows {
-			if row.State == state {
-				gaps = append(gaps, fmt.Sprintf("%s %s %s", state, row.ID, place(row.Path, row.Line)))
-			}
-		}
-	}
-	for _, link := range m.Orphans {
-		gaps = append(gaps, fmt.Sprintf("%s %s %s", orphaned, link.Requirement, place(link.Path, link.Line)))
-	}
-	return gaps
-}
-
 // Matching returns the rows that have this id or, failing that, all of these words.
 func (m Matrix) Matching(query string) []Row {
+	id := prose.Plain(query)
 	byID := m.rowsWhere(func(row Row) bool {
-		return strings.EqualFold(row.ID, query) || strings.EqualFold(row.Short(), query)
+		return strings.EqualFold(row.ID, id) || strings.EqualFold(row.Short(), id)
 	})
 	if len(byID) > 0 {
 		return byID

@@ -79,7 +79,7 @@ func TestGapsListTheAskedStatesAndTheOrphans(t *testing.T) {
 	sources := sourcesWith(links.Link{Requirement: "REQ-9", Path: "a.go", Line: 7, Orphan: true})
 	sources.Requirements = append(sources.Requirements, trace.Requirement{ID: "REQ-1", Path: "docs/repeat.md"})
 	want := []string{"uncovered REQ-1 docs/a.md:1", "orphaned REQ-9 a.go:7"}
-	if got := New(sources).Gaps(trace.Suspect, trace.Uncovered); !slices.Equal(got, want) {
+	if got := New(sources).DescribeGaps(trace.Suspect, trace.Uncovered); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -19,6 +19,8 @@ type Line struct {
 	// Starts says that the line does not go on from the one before.
 	Starts  bool `json:"-"`
 	Heading bool `json:"-"`
+	// Sample says that the line is within a code fence.
+	Sample bool `json:"-"`
 }
 
 // Place names the page, or the sheet and row, or is empty.
@@ -26,6 +28,8 @@ func (l Line) Place() string {
 	switch {
 	case l.Page > 0:
 		return fmt.Sprintf("page %d", l.Page)
+	case l.Sheet != "" && l.Row == 0:
+		return "sheet " + l.Sheet
 	case l.Sheet != "":
 		return fmt.Sprintf("sheet %s, row %d", l.Sheet, l.Row)
 	}

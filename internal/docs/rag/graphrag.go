@@ -12,7 +12,7 @@ import (
 	"github.com/zl/zl/internal/base/shell"
 )
 
-// Local describes a workspace of GraphRAG, version 2 or 3, that uses Ollama.
+// Local describes a workspace of GraphRAG, version 2 from 2.6 or version 3 from 3.0.4, that uses Ollama.
 type Local struct {
 	Workspace   string
 	Model       string
@@ -32,7 +32,7 @@ var embeddingLength = sync.OnceValue(func() *regexp.Regexp { return regexp.MustC
 func (l *Local) Probe(ctx context.Context, checkModels bool) error {
 	help, err := exec.CommandContext(ctx, "graphrag", "init", "--help").Output()
 	if err != nil {
-		return fault.Environment("no_graphrag", "graphrag cannot be run: %v", err).Then("pip install graphrag")
+		return fault.Environment("no_graphrag", "graphrag cannot be run: %v", err).Then("pip install 'graphrag>=3.0.4'")
 	}
 	// GraphRAG has no version command, but only version 3 has an option for the embedding model.
 	l.version3 = strings.Contains(string(help), "-embedding")
@@ -60,6 +60,9 @@ func showModel(ctx context.Context, model string) (string, error) {
 	return string(description), nil
 }
 
+// ContextWindow, in tokens, holds GraphRAG's prompts of up to 12,000. Ollama's default is 4,096, and it cuts the rest silently.
+const ContextWindow = "16384"
+
 // GraphRAG demands an api_key even of Ollama, which ignores it.
 const (
 	version2Settings = `models:
@@ -85,6 +88,8 @@ const (
     api_base: %[3]q
     api_key: ollama
     auth_method: api_key
+    call_args:
+      num_ctx: ` + ContextWindow + `
 embedding_models:
   default_embedding_model:
     model_provider: ollama
@@ -92,6 +97,11 @@ embedding_models:
     api_base: %[3]q
     api_key: ollama
     auth_method: api_key
+`
+	// The basic query reads only the embedded chunks, so no graph is built. The step that joins chunks to entities needs one.
+	basicOnlySettings = `workflows: [load_input_documents, create_base_text_units, generate_text_embeddings]
+embed_text:
+  names: [%s]
 `
 	vectorStoreSettings = `vector_store:
   type: lancedb
@@ -102,14 +112,30 @@ embedding_models:
 
 // Settings returns the workspace's settings.yaml.
 func (l *Local) Settings() string {
-	if !l.version3 {
-		return fmt.Sprintf(version2Settings, l.Model, l.Embedding, l.APIBase)
+	template, chunkEmbedding := version2Settings, "text_unit.text"
+	if l.version3 {
+		template, chunkEmbedding = version3Settings, "text_unit_text"
 	}
-	settings := fmt.Sprintf(version3Settings, l.Model, l.Embedding, l.APIBase)
-	if l.vectorSize != "" {
+	settings := fmt.Sprintf(template, l.Model, l.Embedding, l.APIBase)
+	if l.version3 && l.vectorSize != "" {
 		settings += fmt.Sprintf(vectorStoreSettings, l.vectorSize)
 	}
+	if l.QueryMethod == "basic" {
+		settings += fmt.Sprintf(basicOnlySettings, chunkEmbedding)
+	}
 	return settings
+}
+
+// Warnings says what the settings cannot put right.
+func (l *Local) Warnings() []string {
+	var warnings []string
+	if !l.version3 {
+		warnings = append(warnings, "GraphRAG 2 cannot set Ollama's context window; start Ollama with OLLAMA_CONTEXT_LENGTH="+ContextWindow)
+	}
+	if l.IndexMethod == "fast" && l.QueryMethod != "basic" {
+		warnings = append(warnings, "the fast method keeps only ASCII words, so it cannot index Chinese or Japanese, and it downloads NLTK data")
+	}
+	return warnings
 }
 
 // Commands returns the commands that index and query the workspace.

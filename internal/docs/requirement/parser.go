@@ -25,11 +25,11 @@ func pattern(expression string) func() *regexp.Regexp {
 }
 
 var (
-	gsdItem         = pattern(`^[-*] \[[ xX]\] \*\*([A-Z][A-Z0-9]*-\d+)`)
+	gsdItem         = pattern(`^[-*+] \[[ xX]\] \*\*([A-Z][A-Z0-9]*(?:-[A-Z][A-Z0-9]*)*-\d+[a-z]?)\b`)
 	openFastTraceID = pattern("^`([A-Za-z]+~\\pL[\\pL\\w.-]*~\\d+)`$")
 	// requirementHeading captures OpenSpec's title, or else Kiro's number.
-	requirementHeading = pattern(`^###\s+Requirement(?:\s*[:：]\s*(.+)|\s+(\d+))`)
-	kiroCriterion      = pattern(`^(\d+)\.\s`)
+	requirementHeading = pattern(`^###\s+(?i:` + Label + `)(?:\s*:\s*(.+)|\s*(\d+))`)
+	kiroCriterion      = pattern(`^(\d+)(?:\.\s|\.?[^\x00-\x7F])`)
 )
 
 // Parser reads the requirements of documents.
@@ -41,8 +41,8 @@ type Parser struct {
 // NewParser prepares to read ids that match idPattern.
 func NewParser(idPattern string) (*Parser, error) {
 	const (
-		before = `^(?:[#>|*\-+\s]|\[[ xX]?\]|\d+[.)])*[\[【]?`
-		after  = `(?:[*\]】]|\s*[:：|]|\s|$)`
+		before = `^(?:[#>|*\-+\s・•·●○◦■□▪◆◇‣※]|\[[ xX]?\]|\(?\d+[.)])*[\[【]?`
+		after  = `(?:[*\]】]|\s*[:|]|\.?\s|$)`
 	)
 	opensWithID, err := regexp.Compile(before + `(` + idPattern + `)` + after)
 	if err != nil {
@@ -73,9 +73,10 @@ func (p *Parser) Read(name string, lines []prose.Line) []trace.Requirement {
 		} else if strings.Contains(line.Text, "oft:on") {
 			switchedOff = false
 		}
-		if switchedOff {
+		if switchedOff || line.Sample {
 			continue
 		}
+		line.Text = prose.Plain(line.Text)
 		if start, opens := recognise(line); opens {
 			found = append(found, newRequirement(name, start, lines[i:]))
 		}
@@ -86,7 +87,11 @@ func (p *Parser) Read(name string, lines []prose.Line) []trace.Requirement {
 // newRequirement makes the requirement that opens on the first of the lines.
 func newRequirement(name string, start opening, lines []prose.Line) trace.Requirement {
 	body := lines[:min(len(lines), mostLines)]
-	if following := slices.IndexFunc(body[1:], start.endsAt); following >= 0 {
+	endsIt := func(line prose.Line) bool {
+		line.Text = prose.Plain(line.Text)
+		return start.endsAt(line)
+	}
+	if following := slices.IndexFunc(body[1:], endsIt); following >= 0 {
 		body = body[:1+following]
 	}
 	texts := make([]string, len(body))
@@ -106,7 +111,9 @@ func newRequirement(name string, start opening, lines []prose.Line) trace.Requir
 func (p *Parser) recogniserFor(name string) recogniser {
 	switch {
 	case name == gsdFile:
-		return p.gsd
+		return p.gsd("")
+	case strings.HasPrefix(name, gsdArchive+"/"):
+		return p.gsd(archivedMilestone(name) + "/")
 	case strings.HasPrefix(name, "openspec/"):
 		return openSpec(name)
 	case strings.HasPrefix(name, ".kiro/"):
@@ -116,16 +123,18 @@ func (p *Parser) recogniserFor(name string) recogniser {
 }
 
 // gsd takes only items with a tick box: deferred items have none, and the table only repeats ids.
-func (p *Parser) gsd(line prose.Line) (opening, bool) {
-	groups := gsdItem().FindStringSubmatch(line.Text)
-	if groups == nil {
-		return opening{}, false
+func (p *Parser) gsd(idPrefix string) recogniser {
+	return func(line prose.Line) (opening, bool) {
+		groups := gsdItem().FindStringSubmatch(line.Text)
+		if groups == nil {
+			return opening{}, false
+		}
+		return opening{id: idPrefix + groups[1], format: GSD, endsAt: p.startsBlock}, true
 	}
-	return opening{id: groups[1], format: GSD, endsAt: p.startsBlock}, true
 }
 
 func openSpec(name string) recogniser {
-	capability := strings.TrimPrefix(path.Dir(name), openSpecFolder+"/")
+	capability := openSpecCapability(name)
 	return func(line prose.Line) (opening, bool) {
 		groups := requirementHeading().FindStringSubmatch(line.Text)
 		if groups == nil || groups[1] == "" {

@@ -4,17 +4,19 @@ package search
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite" // the driver
 )
 
 // The file's name holds its format's version. The index is a cache, so another version starts anew.
-const fileName = "documents-1.db"
+const fileName = "documents-2.db"
 
 // A document's passages have consecutive ids, which are also their rowids in words.
 const schema = `
@@ -94,4 +96,14 @@ func (x *Index) indexed(ctx context.Context) (map[string]Document, error) {
 		byPath[d.Path] = d
 	}
 	return byPath, rows.Err()
+}
+
+// Discard removes the index in dir, so that the next Open starts anew.
+func Discard(dir string) error { return os.Remove(filepath.Join(dir, fileName)) }
+
+// IsDamage reports whether an error came from the index's file, and not from what was being done with it.
+func IsDamage(err error) bool {
+	_, fromDatabase := errors.AsType[*sqlite.Error](err)
+	_, fromPassage := errors.AsType[*json.SyntaxError](err)
+	return fromDatabase || fromPassage
 }

@@ -58,3 +58,6 @@ func isGrammar(term string) bool {
 func (t Topic) Touches(s string) bool {
 	return len(t) > 0 && slices.ContainsFunc(terms(s), func(term string) bool { return t[term] })
 }
+
+// CodeTerms cuts text into terms as the index does, and also splits names such as overLimit.
+func CodeTerms(s string) []string { return terms(camelCaseJoint().ReplaceAllString(s, "$1 $2")) }

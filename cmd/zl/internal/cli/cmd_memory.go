@@ -23,9 +23,12 @@ func memoryCommands() command {
 			memoryListCommand(),
 			oneMemoryCommand("show", "Print a memory with its sources and links", runMemoryShow),
 			memoryLinkCommand(),
+			memoryPromoteCommand(),
+			memoryStatsCommand(),
 			oneMemoryCommand("confirm", "Say that a memory still holds, on its sources as they are now", runMemoryConfirm),
 			oneMemoryCommand("forget", "Hide a memory; its file stays", runMemoryForget),
 			oneMemoryCommand("restore", "Bring a forgotten memory back", runMemoryRestore),
+			memoryPurgeCommand(),
 		},
 	}
 }
@@ -35,6 +38,7 @@ type memoryAddOptions struct {
 	paths      list
 	sources    list
 	supersedes list
+	user       bool
 	id         string
 }
 
@@ -50,6 +54,7 @@ func memoryAddCommand() command {
 			listFlag(&opts.paths, "path", "it rests on the files that match `GLOB`", "paths"),
 			listFlag(&opts.sources, "source", "it rests on the passage at `FILE:LINE`", "cite"),
 			listFlag(&opts.supersedes, "supersedes", "it replaces the memory `ID`"),
+			boolFlag(&opts.user, "user", "keep it for yourself, in every project; it is never committed"),
 			idFlag(&opts.id),
 		},
 		run: inProjectWith(&opts, runMemoryAdd),
@@ -72,6 +77,7 @@ func runMemoryAdd(ctx context.Context, in *invocation, p *project.Project, opts 
 		Paths:      paths,
 		Sources:    p.ResolveCitations(opts.sources),
 		Supersedes: opts.supersedes.items(),
+		User:       opts.user,
 	})
 	if err != nil {
 		return err
@@ -164,5 +170,7 @@ func runMemoryRestore(ctx context.Context, in *invocation, p *project.Project, i
 func showChangedMemory(in *invocation, p *project.Project, verb string, changed *memory.Memory) {
 	in.data = changed
 	in.say("memory %s %s", verb, changed.ID)
-	in.wrote(p, changed.File)
+	if !changed.User {
+		in.wrote(p, changed.File)
+	}
 }

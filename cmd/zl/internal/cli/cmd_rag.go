@@ -127,7 +127,7 @@ func initLocalCommand() command {
 			stringFlag(&opts.Model, "model", "the chat `MODEL` (qwen2.5:7b)"),
 			stringFlag(&opts.Embedding, "embedding", "the embedding `MODEL` (bge-m3)"),
 			stringFlag(&opts.APIBase, "api-base", "Ollama's `URL` (http://127.0.0.1:11434)"),
-			stringFlag(&opts.IndexMethod, "index-method", "`METHOD`: fast (the default) or standard"),
+			stringFlag(&opts.IndexMethod, "index-method", "`METHOD`: standard (the default), or fast for English only"),
 			stringFlag(&opts.QueryMethod, "query-method", "`METHOD`: basic (the default), local, global or drift"),
 			boolFlag(&opts.SkipModelCheck, "skip-model-check", "do not ask Ollama for the models"),
 			boolFlag(&opts.Force, "force", "replace the workspace's settings.yaml"),

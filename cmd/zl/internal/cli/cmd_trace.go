@@ -7,7 +7,6 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/zl/zl/internal/base/fault"
-	"github.com/zl/zl/internal/check"
 	"github.com/zl/zl/internal/docs/audit"
 	"github.com/zl/zl/internal/docs/matrix"
 	"github.com/zl/zl/internal/project"
@@ -17,7 +16,14 @@ func traceCommands() command {
 	return command{
 		name:    "trace",
 		summary: "Link requirements to code, tests and runs",
-		sub:     []command{traceBuildCommand(), traceQueryCommand(), traceAuditCommand()},
+		sub: []command{
+			traceBuildCommand(),
+			traceQueryCommand(),
+			traceAuditCommand(),
+			traceBaselineCommand(),
+			traceSuggestCommand(),
+			traceLinkCommand(),
+		},
 	}
 }
 
@@ -48,13 +54,19 @@ func runTraceBuild(ctx context.Context, in *invocation, p *project.Project, opts
 	return nil
 }
 
+type traceQueryOptions struct {
+	archived bool
+}
+
 func traceQueryCommand() command {
+	var opts traceQueryOptions
 	return command{
 		name:    "query",
 		summary: "Show the requirements that match words, an id, a file or a test",
 		args:    "WORDS",
 		example: "zl trace query REQ-1",
-		run:     inProject(runTraceQuery),
+		flags:   []cli.Flag{boolFlag(&opts.archived, "archived", "add those of finished milestones, even if present ones match")},
+		run:     inProjectWith(&opts, runTraceQuery),
 	}
 }
 
@@ -62,15 +74,14 @@ type traceQueryData struct {
 	Rows []matrix.Row `json:"rows"`
 }
 
-func runTraceQuery(ctx context.Context, in *invocation, p *project.Project) error {
+func runTraceQuery(ctx context.Context, in *invocation, p *project.Project, opts traceQueryOptions) error {
 	if in.words() == "" {
 		return fault.Usage("say what to look for")
 	}
-	built, err := check.Trace(ctx, p, nil)
+	rows, err := audit.QueryMatrix(ctx, p, in.words(), opts.archived)
 	if err != nil {
 		return err
 	}
-	rows := built.Matching(in.words())
 	in.data = traceQueryData{Rows: rows}
 	in.say("Trace query: %s", in.words())
 	for _, row := range rows {
@@ -86,32 +97,12 @@ func showTraceRow(in *invocation, row matrix.Row) {
 	const sourceCell = 2 // the labelled cells follow it
 	cells := row.Cells()
 	in.say("- %s %s %s", row.State, row.ID, cells[sourceCell])
+	if len(row.AlsoAt) > 0 {
+		in.print("  also defined at: " + withoutControls(strings.Join(row.AlsoAt, ", ")))
+	}
 	for i, label := range []string{"text", "code", "tests", "runs"} {
 		if cell := cells[sourceCell+1+i]; cell != "" {
 			in.print("  " + label + ": " + withoutControls(strings.ReplaceAll(cell, "\n", ", ")))
 		}
 	}
-}
-
-func traceAuditCommand() command {
-	return command{
-		name:    "audit",
-		summary: "List what is uncovered, unverified, suspect or orphaned",
-		example: "zl trace audit",
-		run:     inProject(runTraceAudit),
-	}
-}
-
-func runTraceAudit(ctx context.Context, in *invocation, p *project.Project) error {
-	verdict, err := audit.Trace(ctx, p)
-	if err != nil {
-		return err
-	}
-	in.data = verdict.Matrix
-	in.wrote(p, verdict.Files...)
-	in.say("trace audit %s", passOrFail(len(verdict.Gaps) == 0))
-	for _, gap := range verdict.Gaps {
-		in.say("FAIL %s", gap)
-	}
-	return in.failed(verdict.Failure())
 }

@@ -44,6 +44,8 @@ func tree() command {
 			planCommands(),
 			taskCommands(),
 			memoryCommands(),
+			statsCommand(),
+			skillsCommands(),
 			graphCommands(),
 			preflightCommand(),
 			refreshCommands(),

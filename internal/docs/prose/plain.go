@@ -1,0 +1,21 @@
+package prose
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// typesetHyphen matches what word processors and input methods put between an id's letters and its number.
+var typesetHyphen = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Z])[‐‑‒–—−ー](\d)`) })
+
+// Plain writes full-width letters and digits, and an id's hyphen, as ASCII. It keeps every line break.
+func Plain(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return s
+	}
+	return typesetHyphen().ReplaceAllString(norm.NFKC.String(s), "$1-$2")
+}
