@@ -16,7 +16,7 @@ type Event interface {
 // EventTypes returns an empty event of each type, by its name in a ledger.
 func EventTypes() map[string]Event {
 	events := []Event{
-		&Started{}, &Seen{}, &Blocked{}, &Resumed{}, &Abandoned{}, &Completed{},
+		&Started{}, &Seen{}, &seenAgain{}, &Blocked{}, &Resumed{}, &Abandoned{}, &Completed{},
 		&Amended{}, &Decided{}, &Accepted{}, &Waived{}, &Allowed{},
 		&Marked{}, &Ran{}, &Replayed{}, &Measured{}, &Mutated{}, &Recorded{}, &Traced{}, &Mapped{}, &TaskDone{},
 	}

@@ -98,10 +98,13 @@ func Open(store *planning.Store, id string) (*Workflow, error) {
 		if err != nil {
 			return nil, err
 		}
+		if short, isShort := event.(*seenAgain); isShort {
+			event = short.whole(w.Seen)
+		}
 		if err := w.Apply(event, line.At); err != nil {
 			w.ledger.BreakAt(line, "the event cannot follow the ones before it")
 		}
-		w.History = append(w.History, Entry{Seq: line.Seq, At: line.At, Type: line.Type, Event: event})
+		w.History = append(w.History, Entry{Seq: line.Seq, At: line.At, Type: event.eventType(), Event: event})
 	}
 	return w, nil
 }
@@ -136,14 +139,18 @@ func (w *Workflow) Add(at time.Time, events ...Event) error {
 		if w.Break() != nil && !abandons {
 			return broken(w.Break(), w.Dir())
 		}
+		stored := event
+		if seen, isSeen := event.(*Seen); isSeen {
+			stored = shortened(w.Seen, seen)
+		}
 		if err := w.Apply(event, at.UTC().Truncate(time.Millisecond)); err != nil {
 			return err
 		}
-		line, err := w.ledger.Add(event.eventType(), at, event)
+		line, err := w.ledger.Add(stored.eventType(), at, stored)
 		if err != nil {
 			return err
 		}
-		w.History = append(w.History, Entry{Seq: line.Seq, At: line.At, Type: line.Type, Event: event})
+		w.History = append(w.History, Entry{Seq: line.Seq, At: line.At, Type: event.eventType(), Event: event})
 	}
 	return nil
 }

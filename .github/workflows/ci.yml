@@ -21,3 +21,27 @@ jobs:
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
       - run: .ci/run
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 45
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - run: go vet ./...
+      - run: scripts/demo.sh
+      - if: runner.os == 'macOS'
+        run: scripts/test.sh
+      - if: runner.os == 'Windows' # the other packages' tests need a Unix
+        run: go test ./gates ./trace ./schemas ./internal/text ./internal/codemap/outline ./internal/docs/extract

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/zl/zl/evidence"
+	"github.com/zl/zl/internal/checkout"
 	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/workflow"
 )
@@ -100,15 +101,10 @@ func (s *session) earlierRuns(name string) ([]evidence.Run, error) {
 // runsWithInherited adds to a workflow's runs those of the unfinished workflows that it carries on from.
 func runsWithInherited(p *project.Project, w *workflow.State) ([]evidence.Run, error) {
 	runs := slices.Clone(w.Runs)
-	ids, err := workflow.ListIDs(p.Store)
-	if err != nil {
-		return nil, err
-	}
-	for slices.Contains(ids, w.Inherits) {
-		ids = slices.DeleteFunc(ids, func(id string) bool { return id == w.Inherits })
-		previous, err := workflow.Open(p.Store, w.Inherits)
-		if err != nil {
-			return nil, err
+	for visited := []string{w.ID}; !slices.Contains(visited, w.Inherits); visited = append(visited, w.ID) {
+		previous, err := checkout.OpenIfPresent(p, w.Inherits)
+		if err != nil || previous == nil {
+			return runs, err
 		}
 		w = &previous.State
 		runs = slices.Concat(w.Runs, runs)

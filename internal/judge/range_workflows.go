@@ -36,11 +36,7 @@ func All(ctx context.Context, p *project.Project, options Options) ([]*Judgement
 func workflowsSince(
 	ctx context.Context, p *project.Project, commit string, worktree git.Worktree, options Options,
 ) (judged []*Judgement, rewritten []planning.Break, err error) {
-	committed, err := p.Repo.TreeAt(ctx, commit, workflowsDir)
-	if err != nil {
-		return nil, nil, err
-	}
-	ids, err := workflow.ListIDs(p.Store)
+	ids, committed, err := recordsToCompare(ctx, p, commit)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -69,6 +65,34 @@ func workflowsSince(
 	}
 	slices.SortStableFunc(judged, func(a, b *Judgement) int { return a.Workflow.CreatedAt.Compare(b.Workflow.CreatedAt) })
 	return judged, rewritten, nil
+}
+
+// recordsToCompare lists the workflows whose ledger may differ from a commit's, and that commit's files of theirs.
+func recordsToCompare(ctx context.Context, p *project.Project, commit string) (ids []string, committed git.Tree, err error) {
+	const manyWorkflows = 100 // fewer are quicker to read than to ask git about
+	ids, err = workflow.ListIDs(p.Store)
+	if err != nil {
+		return nil, nil, err
+	}
+	folders := []string{workflowsDir}
+	if commit != "" && len(ids) >= manyWorkflows {
+		untouched, err := p.Repo.UntouchedFolders(ctx, commit, workflowsDir, "events.jsonl")
+		if err != nil {
+			return nil, nil, err
+		}
+		ids = slices.DeleteFunc(ids, func(id string) bool { return untouched[id] })
+		if len(ids) == 0 {
+			return nil, nil, nil
+		}
+		if len(ids) < manyWorkflows {
+			folders = nil
+			for _, id := range ids {
+				folders = append(folders, workflowsDir+"/"+id)
+			}
+		}
+	}
+	committed, err = p.Repo.TreeAt(ctx, commit, folders...)
+	return ids, committed, err
 }
 
 type ledgerHistory int

@@ -30,7 +30,7 @@ type WorkflowList struct {
 // Workflows lists the workflows. If the active one cannot be told, the list is returned with the error.
 func Workflows(p *project.Project) (WorkflowList, error) {
 	active, activeErr := checkout.Active(p) // first, since it brings a parked record back with its branch
-	all, err := workflow.Find(p.Store, "")
+	all, err := summaries(p)
 	if err != nil {
 		return WorkflowList{}, err
 	}
@@ -41,13 +41,13 @@ func Workflows(p *project.Project) (WorkflowList, error) {
 	list := WorkflowList{Workflows: []WorkflowRow{}}
 	for _, w := range all {
 		list.Workflows = append(list.Workflows, WorkflowRow{
-			Summary: judge.Summarise(&w.State),
+			Summary: w.Summary,
 			Active:  active != nil && active.ID == w.ID,
 			Parked:  state.IsParked(w.ID, p.Repo.Branch),
 		})
 	}
 	for _, parked := range state.Parked {
-		if !slices.ContainsFunc(all, func(w *workflow.Workflow) bool { return w.ID == parked.Workflow }) {
+		if !slices.ContainsFunc(all, func(w keptSummary) bool { return w.ID == parked.Workflow }) {
 			start := workflow.Started{Kind: parked.Kind, Request: parked.Request, Branch: parked.Branch}
 			summary := judge.Summarise(&workflow.State{ID: parked.Workflow, Status: workflow.Running, Started: start})
 			list.Workflows = append(list.Workflows, WorkflowRow{Summary: summary, Parked: true})

@@ -64,6 +64,7 @@ func Install(ctx context.Context, opts Options) (Changed, error) {
 	if err != nil {
 		return Changed{}, err
 	}
+	bypassLauncher(changes, site)
 	changed := Changed{Root: site.Root(), Changes: changes}
 	if opts.DryRun {
 		return changed, nil

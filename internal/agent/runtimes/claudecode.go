@@ -30,7 +30,7 @@ func claudeCode() Runtime {
 		User:   claudeCodeUserFiles,
 		Import: "@AGENTS.md",
 		Hooks: func() []Editor {
-			return groupedHooks(claudeCodeName, commonEvents(), tools, hookSeconds)
+			return groupedHooks(claudeCodeName, commonEvents(), tools, claudeCodeHandler)
 		},
 		MCP: commonMCP(),
 		TrustStep: func(_, _ string) string {
@@ -92,4 +92,9 @@ func readClaudeOutput(output, _ []byte) Outcome {
 		outcome.Tokens = cmp.Or(outcome.Tokens, line.Usage.Input+line.Usage.Output)
 	}
 	return outcome
+}
+
+// claudeCodeHandler also serves Windows, where Claude Code runs hooks in the shell of Git for Windows.
+func claudeCodeHandler(call string) handler {
+	return handler{Type: "command", Command: neverFailing(call), Timeout: hookSeconds}
 }

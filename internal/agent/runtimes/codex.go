@@ -35,7 +35,7 @@ func codex() Runtime {
 		User:        codexUserFiles,
 		OtherSkills: []string{".codex/skills"},
 		Hooks: func() []Editor {
-			return groupedHooks(codexName, commonEvents(), tools, hookSeconds)
+			return groupedHooks(codexName, commonEvents(), tools, codexHandler)
 		},
 		MCP:             codexMCP(),
 		TrustStep:       codexTrustStep,
@@ -47,6 +47,11 @@ func codex() Runtime {
 		Answer:          answerCommon,
 		TellUser:        tellUserCommon,
 	}
+}
+
+// codexHandler has a bare call for Windows, where Codex may use cmd or PowerShell. A missing zl blocks nothing in Codex.
+func codexHandler(call string) handler {
+	return handler{Type: "command", Command: neverFailing(call), OnWindows: call, Timeout: hookSeconds}
 }
 
 func codexHome(home string) string {

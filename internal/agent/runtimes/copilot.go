@@ -89,7 +89,7 @@ func copilotHooks() []Editor {
 		editors = append(editors, hookEntry(copilotName, event, names[event], copilotHandler{
 			Type:       "command",
 			Bash:       neverFailing(call),
-			PowerShell: "try { " + call + " } catch {}; exit 0",
+			PowerShell: inPowerShell(call, ""),
 			TimeoutSec: hookSeconds,
 		}))
 	}

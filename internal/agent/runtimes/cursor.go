@@ -1,6 +1,7 @@
 package runtimes
 
 import (
+	"runtime"
 	"strings"
 
 	"github.com/zl/zl/internal/base/jsonedit"
@@ -45,12 +46,23 @@ type cursorHandler struct {
 	Timeout int    `json:"timeout"`
 }
 
+func cursorCommand(event Event, system string) string {
+	const allow = `echo '{"permission":"allow"}'`
+	call := hookCommand(cursorName, event)
+	switch {
+	case usesPowerShell(system) && event == PreTool:
+		return inPowerShell(call, allow)
+	case usesPowerShell(system):
+		return inPowerShell(call, "")
+	case event == PreTool:
+		return strings.TrimSuffix(neverFailing(call), "true") + allow
+	}
+	return neverFailing(call)
+}
+
 func cursorHooks() []Editor {
 	on := func(name string, event Event, matcher string) Editor {
-		command := neverFailing(hookCommand(cursorName, event))
-		if event == PreTool {
-			command = strings.TrimSuffix(command, "true") + `echo '{"permission":"allow"}'`
-		}
+		command := cursorCommand(event, runtime.GOOS)
 		return hookEntry(cursorName, event, name, cursorHandler{Command: command, Matcher: matcher, Timeout: hookSeconds})
 	}
 	return []Editor{

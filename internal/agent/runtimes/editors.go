@@ -92,7 +92,9 @@ func (e serverEntry) Add(content string) (string, error) {
 type handler struct {
 	Type    string `json:"type"`
 	Command string `json:"command,omitempty"`
-	Timeout int    `json:"timeout,omitempty"`
+	// OnWindows takes the place of Command there, in Codex.
+	OnWindows string `json:"commandWindows,omitempty"`
+	Timeout   int    `json:"timeout,omitempty"`
 }
 
 type handlerGroup struct {
@@ -101,12 +103,12 @@ type handlerGroup struct {
 }
 
 // groupedHooks returns the handlers for a hooks file that lists groups of them under each event.
-// timeout is in the runtime's own unit. The handlers' text should change between releases only with what they do,
+// The handlers' text should change between releases only with what they do,
 // since a runtime that approves hooks by their content asks for trust again.
-func groupedHooks(runtime string, names eventNames, tools []Tool, timeout int) []Editor {
+func groupedHooks(runtime string, names eventNames, tools []Tool, handle func(call string) handler) []Editor {
 	var editors []Editor
 	for _, event := range Events() {
-		group := handlerGroup{Hooks: []handler{{Type: "command", Command: neverFailing(hookCommand(runtime, event)), Timeout: timeout}}}
+		group := handlerGroup{Hooks: []handler{handle(hookCommand(runtime, event))}}
 		if event == PreTool {
 			group.Matcher = matcher(tools)
 		}
@@ -140,6 +142,14 @@ func hookCall(runtime string, event Event) string {
 func neverFailing(call string) string {
 	return "command -v zl >/dev/null 2>&1 && " + call + " || true"
 }
+
+// inPowerShell is neverFailing for PowerShell 5, which has no && and no ||. otherwise runs if zl is missing.
+func inPowerShell(call, otherwise string) string {
+	return "try { " + call + " } catch {" + otherwise + "}; exit 0"
+}
+
+// usesPowerShell reports whether the runtimes that take one command for every system give it to PowerShell here.
+func usesPowerShell(system string) bool { return system == "windows" }
 
 // hookEntry is the element of an event's list that makes the call.
 // A group to which someone has added handlers of their own is no longer zl's.

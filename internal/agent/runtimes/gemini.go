@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"runtime"
 )
 
 const geminiName = "gemini-cli"
@@ -27,8 +28,7 @@ func gemini() Runtime {
 		OtherSkills: []string{".gemini/skills"},
 		Import:      "@./AGENTS.md",
 		Hooks: func() []Editor {
-			const milliseconds = hookSeconds * 1000
-			return groupedHooks(geminiName, geminiEvents(), tools, milliseconds)
+			return groupedHooks(geminiName, geminiEvents(), tools, func(call string) handler { return geminiHandler(call, runtime.GOOS) })
 		},
 		MCP:            commonMCP(),
 		TrustStep:      geminiTrustStep,
@@ -40,6 +40,15 @@ func gemini() Runtime {
 		TellUser:       tellUserCommon,
 		PlaysBack:      []string{".gemini/settings.json"},
 	}
+}
+
+func geminiHandler(call, system string) handler {
+	const milliseconds = hookSeconds * 1000
+	command := neverFailing(call)
+	if usesPowerShell(system) {
+		command = call + "; exit 0" // which sh runs alike, so that a mixed team can share the file
+	}
+	return handler{Type: "command", Command: command, Timeout: milliseconds}
 }
 
 // geminiHome stands for the whole home folder, and not only for .gemini.

@@ -42,7 +42,7 @@ type upgrading struct {
 }
 
 func (u upgrading) Add(content string) (string, error) {
-	const inShell, inPowerShell = " ||", " }"
-	upgraded := strings.NewReplacer(u.from+inShell, u.to+inShell, u.from+inPowerShell, u.to+inPowerShell).Replace(content)
+	const shellEnd, powerShellEnd = " ||", " }"
+	upgraded := strings.NewReplacer(u.from+shellEnd, u.to+shellEnd, u.from+powerShellEnd, u.to+powerShellEnd).Replace(content)
 	return u.Editor.Add(upgraded)
 }

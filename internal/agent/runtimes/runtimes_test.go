@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -110,6 +111,20 @@ func TestTrustStepFollowsTheRuntimesSettings(t *testing.T) {
 		step := test.runtime.TrustStep(home, "/work/app")
 		if (step == alreadyTrusted) != test.trusted {
 			t.Errorf("%s with %q: %s", test.runtime.Name, test.settings, step)
+		}
+	}
+}
+
+func TestHooksOnWindowsHaveNothingThatPowerShell5Lacks(t *testing.T) {
+	call := hookCommand(codexName, PreTool)
+	for _, command := range []string{
+		codexHandler(call).OnWindows,
+		geminiHandler(call, "windows").Command,
+		cursorCommand(PreTool, "windows"),
+		cursorCommand(Stop, "windows"),
+	} {
+		if !strings.Contains(command, "zl hook ") || strings.ContainsAny(command, "&|>") {
+			t.Errorf("PowerShell 5 cannot run %q", command)
 		}
 	}
 }

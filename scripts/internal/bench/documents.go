@@ -26,14 +26,14 @@ func documents(f folder) {
 	tree.sh("zl docs sync; zl trace build")
 	compare(comparison{
 		what:      "CPU of docs query / git status, 1,000 documents",
-		target:    2,
+		target:    1.5,
 		rounds:    21,
 		subject:   tree.cpu("zl", "docs", "query", "how is the module cache verified"),
 		reference: tree.gitStatus(),
 	})
 	compare(comparison{
 		what:      "CPU of docs sync with no change / git status",
-		target:    2,
+		target:    1.5,
 		rounds:    21,
 		subject:   tree.cpu("zl", "docs", "sync"),
 		reference: tree.gitStatus(),

@@ -44,7 +44,7 @@ func verdict(f folder) {
 	f.makeGoTreeProject()
 	compare(comparison{
 		what:   "CPU of workflow run / git status, on the Go source tree",
-		target: 6,
+		target: 3,
 		rounds: 21,
 		subject: func() time.Duration {
 			start := f.startWorkflow()
@@ -58,7 +58,7 @@ func verdict(f folder) {
 	f.sh("echo '// mended' >> strings/strings.go && zl check")
 	compare(comparison{
 		what:      "CPU of completion-check / git status, on the Go source tree",
-		target:    2.5,
+		target:    2,
 		rounds:    41,
 		subject:   f.cpu("zl", "completion-check"),
 		reference: f.gitStatus(),

@@ -65,6 +65,14 @@ func history(f folder) {
 		project.sh("rm -f .planning/local/checkout.json")
 		return judge(project)
 	})
+	compareBoth("completion-check --base", func(project folder) time.Duration {
+		return project.run("zl", "completion-check", "--base", "HEAD").cpu
+	})
+	compareBoth("workflow list", func(project folder) time.Duration { return project.run("zl", "workflow", "list").cpu })
+	compareBoth("completion-check as a clone's first call", func(project folder) time.Duration {
+		project.sh("rm -f .planning/local/checkout.json .planning/local/ended.tsv")
+		return judge(project)
+	})
 	compareBoth("workflow run", func(project folder) time.Duration {
 		start := project.startWorkflow()
 		project.sh("zl workflow abandon --source user-message --request stop")
