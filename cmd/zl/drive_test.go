@@ -65,8 +65,8 @@ func kills(t *testing.T) int {
 	return 6
 }
 
-// killAfter kills a command with its process group, and reports whether it was still running.
-func (r repository) killAfter(script string, delay time.Duration) bool {
+// killAfter kills a command with its process group.
+func (r repository) killAfter(script string, delay time.Duration) {
 	r.Helper()
 	cmd := r.command("exec " + script)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -75,7 +75,7 @@ func (r repository) killAfter(script string, delay time.Duration) bool {
 	}
 	time.Sleep(delay)
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // fails if it has ended
-	return cmd.Wait() != nil
+	_ = cmd.Wait()                                      // fails if it was killed
 }
 
 func (r repository) timeOf(script string) time.Duration {

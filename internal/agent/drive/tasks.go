@@ -24,7 +24,7 @@ const taskAgent = "drive"
 func (w *workplace) nextWave(found finding) ([]*logbook.Lane, error) {
 	j := found.judged
 	if w.owner != nil || j == nil || j.Board.Workable() != nil || j.Workflow.Effect() != workflow.ChangesCode {
-		return nil, nil
+		return nil, nil //nolint:nilerr // the plan gate tells the agent what is wrong with its tasks
 	}
 	// An agent that writes new plans without end must not get new lanes without end.
 	mayAdd := len(logbook.OnlyFinished(w.lane.Counted())) < w.book.Terms.MaxRounds

@@ -25,7 +25,7 @@ func isUsers(file string) bool { return filepath.IsAbs(file) }
 func listUserFiles() ([]string, error) {
 	dir, err := userDir()
 	if err != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // no home, so no such memory
 	}
 	return listFolder(dir, filepath.ToSlash(dir))
 }

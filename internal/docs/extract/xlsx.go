@@ -26,7 +26,8 @@ func readXLSX(data []byte) ([]prose.Line, error) {
 	if _, err := openPackage(data); err != nil {
 		return nil, err
 	}
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipXMLSizeLimit: maxUnzipped, CultureInfo: excelize.CultureNameJaJP})
+	options := excelize.Options{UnzipXMLSizeLimit: maxUnzipped, CultureInfo: excelize.CultureNameJaJP}
+	book, err := excelize.OpenReader(bytes.NewReader(data), options)
 	if err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}

@@ -60,7 +60,7 @@ func showModel(ctx context.Context, model string) (string, error) {
 	return string(description), nil
 }
 
-// ContextWindow, in tokens, holds GraphRAG's prompts of up to 12,000. Ollama's default is 4,096, and it cuts the rest silently.
+// ContextWindow holds GraphRAG's prompts of up to 12,000 tokens. Ollama's default is 4,096, and it cuts the rest silently.
 const ContextWindow = "16384"
 
 // GraphRAG demands an api_key even of Ollama, which ignores it.

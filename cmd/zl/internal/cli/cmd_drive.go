@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -174,7 +175,7 @@ func parseLimit[T int | int64 | float64 | time.Duration](into *T, flag, given st
 		return nil
 	}
 	value, err := parse(given)
-	isFinite := value-value == 0 //nolint:staticcheck // false for NaN and infinity
+	isFinite := !math.IsNaN(float64(value)) && !math.IsInf(float64(value), 0)
 	if err != nil || !isFinite || value <= 0 {
 		return fault.Usage("%s must be above zero, such as %s; a drive always has its limits", flag, example)
 	}
