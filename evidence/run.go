@@ -1,6 +1,9 @@
 // Package evidence runs a project's checks and says what they showed: on the
 // working tree, and in replays that set old tests against new code and new tests
 // against old code.
+//
+// Begin with [Run], which is one execution of a check, and [TestChange], which says
+// what a change did to one test. A workflow's record holds both.
 package evidence
 
 import (

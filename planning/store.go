@@ -1,6 +1,9 @@
 // Package planning owns the .planning folder: where a project's root is, its
 // settings, its hash-chained ledgers, and writes that are locked, atomic and
 // confined to the project.
+//
+// Begin with [Find], which gives the [Store] of the project around a folder, and
+// [Store.Settings]. [ParseSettings] reads settings from anywhere else, such as a commit.
 package planning
 
 import (

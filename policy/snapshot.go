@@ -1,6 +1,9 @@
 // Package policy holds what an agent is judged by and may not loosen: the
 // snapshot of the settings, its lock and its drift, the project's rules, the
 // decision on a single write or command, and the privacy and licence audits.
+//
+// Begin with [NewSnapshot] and [Diff], which show what a change of settings loosens.
+// [Decide] answers for one act.
 package policy
 
 import (

@@ -1,5 +1,7 @@
 // Package runtimepacks puts zl inside the coding agents. It owns the skills and the installer,
 // and reads and answers the hooks of every runtime through one interface.
+//
+// Begin with [Named]. [Runtime.Read] then turns that agent's payload into a [Call].
 package runtimepacks
 
 import "github.com/zl/zl/internal/agent/runtimes"

@@ -1,5 +1,7 @@
 // Package schemas holds a JSON Schema for every file that zl stores or reads,
 // and for its --json output. It is the only package that knows the validator.
+//
+// Begin with [Validate], which takes the name of a schema in this folder.
 package schemas
 
 import (

@@ -38,7 +38,7 @@ else
 	program=zl
 fi
 mkdir -p "$dest"
-cp "$work"/zl_*/"$program" "$dest/.$program.new"
+cp "$work/$program" "$dest/.$program.new"
 mv -f "$dest/.$program.new" "$dest/$program" # a zl that is running keeps its file
 echo "installed $("$dest/$program" --version) in $dest"
 case :$PATH: in *:"$dest":*) ;; *) echo "add $dest to your PATH" ;; esac

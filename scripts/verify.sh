@@ -12,6 +12,7 @@ api        ci release
 tests      ci release
 demo       ci release local-rag
 platforms  release
+coverage   release
 race       release
 kills      release
 fuzz       release
@@ -30,19 +31,34 @@ task_tidy() { go mod tidy -diff; }
 task_vet() { go vet ./...; }
 task_lint() { needs golangci-lint; golangci-lint run; }
 task_api() { scripts/api.sh; }
-task_tests() { scripts/test.sh; }
+task_tests() { scripts/test.sh -short=false; }
 task_demo() { scripts/demo.sh; }
 task_platforms() { for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$os go vet ./...; done; }
-task_race() { ZL_BUILD_FLAGS=-race scripts/test.sh -race -timeout 60m; }
-task_kills() { ZL_KILLS=500 go test -count=1 -timeout 30m -run KilledWriters ./cmd/zl; }
+task_race() { ZL_BUILD_FLAGS=-race scripts/test.sh -short=false -race -timeout 60m; }
+task_kills() { ZL_KILLS=500 ZL_DRIVE_KILLS=50 go test -count=1 -timeout 30m -run Killed ./cmd/zl; }
 task_fuzz() { scripts/fuzz.sh; }
 
+# The tests run a zl that counts its own lines, and those counts are merged with the packages' own.
+task_coverage() {
+	mkdir "$work/counts"
+	ZL_BUILD_FLAGS="-cover -coverpkg=./../../..." ZL_COVERAGE=$work/counts \
+		go test -count=1 -timeout 60m -cover -coverpkg=./... ./... -args -test.gocoverdir="$work/counts" | cut -f1-3
+	go tool covdata textfmt -i "$work/counts" -o "$work/all.out"
+	grep -v /scripts/ "$work/all.out" >"$work/product.out"
+	go tool cover -func "$work/product.out" | awk 'END { print "the tests run " $NF " of the statements" }'
+}
+
 task_archive() {
+	needs zig npm
 	DIST=$work/dist scripts/release.sh verify
 	mkdir "$work/unpacked"
 	tar -xzf "$work/dist/zl_verify_$(go env GOHOSTOS)_$(go env GOHOSTARCH).tar.gz" -C "$work/unpacked"
 	(cd "$work/dist" && if command -v sha256sum >/dev/null; then sha256sum -c checksums.txt; else shasum -a 256 -c checksums.txt; fi)
 	ZL_BIN=$work/unpacked scripts/demo.sh
+
+	platform=$(node -p 'process.platform + "-" + process.arch')
+	npm install --global --offline --silent --prefix "$work/npm" "$work"/dist/npm/zl-0*.tgz "$work/dist/npm/zl-$platform"-*.tgz
+	ZL_BIN=$work/npm/bin/zl scripts/demo.sh
 }
 
 # It installs the last commit, through git and from outside the checkout.

@@ -2,6 +2,8 @@
 // requirements, and how each of them stands.
 //
 // It reads no document. The values are made by zl, recorded by package workflow and judged by package gates.
+//
+// Begin with [ParseReference] for a place in a document, and [Citation] for the text that was there.
 package trace
 
 import (

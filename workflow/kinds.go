@@ -1,6 +1,9 @@
 // Package workflow holds the kinds of work, the events that make up a workflow
 // and the state they add up to, the user's consent, and grants with their
 // milestone contracts.
+//
+// Begin with [Open], which reads a workflow's ledger into its [State]. [ListIDs] names
+// the workflows of a project.
 package workflow
 
 import "slices"

@@ -27,7 +27,7 @@ jobs:
       - name: Try the archive
         run: |
           tar -xzf dist/zl_*_linux_amd64.tar.gz -C "$RUNNER_TEMP"
-          ZL_BIN=$(echo "$RUNNER_TEMP"/zl_*) scripts/demo.sh
+          ZL_BIN=$RUNNER_TEMP/zl scripts/demo.sh
       - name: Publish the archives
         env:
           GH_TOKEN: ${{ github.token }}

@@ -147,7 +147,7 @@ func TestTheActionTakesOnlyAReleaseThatMatchesItsChecksum(t *testing.T) {
 	job.sh(`name=zl_v1.2.3_$(go env GOOS)_$(go env GOARCH)
 		mkdir -p ../releases/download/v1.2.3/$name && cd ../releases/download/v1.2.3
 		printf '#!/bin/sh\necho zl v1.2.3\n' > $name/zl && chmod +x $name/zl
-		tar -czf $name.tar.gz $name && sha256sum $name.tar.gz > checksums.txt`)
+		tar -czf $name.tar.gz -C $name zl && sha256sum $name.tar.gz > checksums.txt`)
 	const download = `ZL_RELEASES=file://$RUNNER_TEMP/releases bash "$GITHUB_ACTION_PATH/scripts/action.sh" download`
 	job.expect(job.sh("ZL_ACTION_REF=v1.2.3 "+download+" && ../zl-bin/zl && ! test -e ../output"), "zl v1.2.3")
 	job.expect(job.sh("ZL_ACTION_REF=v9.9.9 "+download+" && cat ../output"), "key=zl-")

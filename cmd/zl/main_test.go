@@ -95,6 +95,7 @@ func environment(t *testing.T, home string) []string {
 		"GOPROXY=off",
 		"GOTOOLCHAIN=local",
 		"GOTELEMETRY=off",
+		"GOCOVERDIR=" + os.Getenv("ZL_COVERAGE"), // where a zl that was built with -cover leaves its counts
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=dev",
 		"GIT_AUTHOR_EMAIL=dev@example.invalid",

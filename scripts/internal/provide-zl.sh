@@ -3,9 +3,9 @@
 set -eu
 mkdir -p "$1"
 if [ -z "${ZL_BIN:-}" ]; then
-	go build -C "$(dirname "$0")/../.." -o "$1/zl" ./cmd/zl
-elif [ -d "$ZL_BIN" ]; then
-	cp "$ZL_BIN/zl" "$1/zl"
-else
-	cp "$ZL_BIN" "$1/zl"
+	go build -C "$(dirname "$0")/../.." -o "$1/" ./cmd/zl
+	exit
 fi
+[ ! -d "$ZL_BIN" ] || ZL_BIN=$ZL_BIN/zl
+# A link, since npm's launcher finds the binary from where it lies.
+ln -s "$(cd "$(dirname "$ZL_BIN")" && pwd)/$(basename "$ZL_BIN")" "$1/zl"

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -22,8 +21,8 @@ func bypassLauncher(changes []runtimepacks.Change, site runtimepacks.Site) {
 	if err != nil || runtime.GOOS == "windows" || !strings.Contains(program, npmFolder) {
 		return
 	}
-	assignment, _ := json.Marshal(`PATH=` + portably(filepath.Dir(program), site) + `:$PATH; `) // a string always encodes
-	inJSON := string(assignment[1 : len(assignment)-1])
+	assignment := `PATH=` + portably(filepath.Dir(program), site) + `:$PATH; `
+	inJSON := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(assignment)
 	lookUp := regexp.MustCompile(`"(?:PATH=[^\n]*?:\$PATH; )?(command -v zl >/dev/null 2>&1 && zl hook )`)
 	for i := range changes {
 		changes[i].After = lookUp.ReplaceAllString(changes[i].After, `"`+strings.ReplaceAll(inJSON, "$", "$$")+"${1}")

@@ -106,6 +106,17 @@ function flushBetweenContexts(flush) {
   };
 }
 
+// Jest kills a worker that takes over half a second to end, so a worker's counts are saved before each of its results.
+function flushBeforeResults(flush) {
+  const { send } = process;
+  if (!send) return;
+  const resultMessage = 0;
+  process.send = function (message, ...rest) {
+    if (message?.[0] === resultMessage) flush();
+    return send.call(this, message, ...rest);
+  };
+}
+
 function main() {
   const entry = isMainThread ? entryFile() : "";
   if (process.versions.bun || !process.features.inspector || runsNoProjectCode.test(entry) || !fs.existsSync(requestFile)) return;
@@ -126,6 +137,7 @@ function main() {
   Object.assign(module.exports, { isOn: true, byTest: request.byTest, flush });
   process.on("exit", flush);
   if (/\/jest(?:-cli|-worker)?\//.test(entry)) flushBetweenContexts(flush);
+  if (entry.includes("/jest-worker/")) flushBeforeResults(flush);
 }
 
 try {

@@ -7,7 +7,6 @@ import (
 	"compress/gzip"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 )
 
@@ -27,15 +26,15 @@ func (f file) mode() fs.FileMode {
 
 func fixedTime() time.Time { return time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC) }
 
-// readFolder names a folder's files from the folder's own name on, in a fixed order.
+// readFolder returns a folder's files in a fixed order.
 func readFolder(folder string) ([]file, error) {
 	var files []file
-	parent := os.DirFS(filepath.Dir(folder))
-	err := fs.WalkDir(parent, filepath.Base(folder), func(name string, entry fs.DirEntry, err error) error {
+	tree := os.DirFS(folder)
+	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		content, err := fs.ReadFile(parent, name)
+		content, err := fs.ReadFile(tree, name)
 		files = append(files, file{name: name, content: content, executable: entry.Name() == "zl" || entry.Name() == "zl.exe"})
 		return err
 	})

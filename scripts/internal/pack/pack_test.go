@@ -73,3 +73,17 @@ here/bin/zl 'a b'; echo "exit $?"`
 		t.Errorf("%v: %s", err, output)
 	}
 }
+
+func TestTheInstallScriptTakesThePackedArchive(t *testing.T) {
+	if _, err := exec.LookPath("curl"); err != nil {
+		t.Skip("curl is not installed")
+	}
+	releases, dest := t.TempDir(), t.TempDir()
+	must(t, os.Mkdir(filepath.Join(releases, "latest"), 0o700))
+	must(t, os.Rename(packed(t), filepath.Join(releases, "latest", "download")))
+	install := exec.CommandContext(t.Context(), "sh", "../../install.sh")
+	install.Env = append(os.Environ(), "ZL_RELEASES=file://"+releases, "ZL_DEST="+dest, "ZL_VERSION=")
+	if output, err := install.CombinedOutput(); err != nil || !strings.Contains(string(output), "installed got --version") {
+		t.Errorf("%v: %s", err, output)
+	}
+}
