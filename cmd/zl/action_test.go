@@ -79,6 +79,7 @@ func (r repository) runWorkflow() (log string, passed bool) {
 }
 
 func TestTheGeneratedWorkflowRuns(t *testing.T) {
+	slow(t)
 	tests := []struct{ project, program, prepare, source, installs string }{
 		{project: "go", program: "go", source: "refund/refund.go", installs: "actions/setup-go"},
 		{

@@ -40,6 +40,7 @@ func TestTheCockpitAnswersForTheWholeBranch(t *testing.T) {
 }
 
 func TestTheCockpitShowsWhoAgreedToWhat(t *testing.T) {
+	slow(t)
 	const token = "ghp_" + "0123456789abcdefghijklmnopqrstuvwxyz"
 	r := newRepository(t, "fees")
 	b := newBrowser(t)

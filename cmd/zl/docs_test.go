@@ -108,6 +108,7 @@ func TestTheReadmesAndGuidesWork(t *testing.T) {
 }
 
 func TestEachGateHasARemedyThatWorks(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	sections := map[string]string{}
 	for _, section := range strings.Split(readFile(t, "../../docs/remedies.md"), "\n### ")[1:] {

@@ -85,6 +85,7 @@ func (r repository) timeOf(script string) time.Duration {
 }
 
 func TestAKilledDriveLosesNothing(t *testing.T) {
+	slow(t)
 	r := newRepository(t, "shell")
 	r.write("mine.txt", "not committed\n")
 	r.write("../agent.sh", `sleep 600 >/dev/null 2>&1 & echo $! >> `+r.dir+`/../pids

@@ -50,6 +50,7 @@ func writingCommands() []string {
 
 // ZL_KILLS sets how many writers are killed.
 func TestL02KilledWritersLoseNothing(t *testing.T) {
+	slow(t)
 	r := newRepository(t, "shell")
 	r.sh(startFix)
 	r.sh("echo limit=30000 >> src/refund.sh")

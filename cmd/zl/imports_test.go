@@ -102,6 +102,7 @@ func goImports(t *testing.T, module, source string) (files, edges []string) {
 }
 
 func TestImportsEqualGoLists(t *testing.T) {
+	slow(t)
 	for _, module := range []string{"github.com/go-git/go-git/v5", "golang.org/x/text", "golang.org/x/net"} {
 		t.Run(path.Base(module), func(t *testing.T) {
 			r := newFolder(t)

@@ -262,6 +262,7 @@ func TestEachLimitIsRefusedWithinAGibibyte(t *testing.T) {
 }
 
 func TestTwoGibibytesOfOutputAreStreamed(t *testing.T) {
+	slow(t)
 	skipUnderTheRaceDetector(t)
 	printers := map[string]string{
 		"lines":    "yes 'a line of output that is as long as many are, give or take a word'",

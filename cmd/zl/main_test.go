@@ -212,3 +212,11 @@ func atoi(t *testing.T, digits string) int {
 	}
 	return n
 }
+
+// slow skips a test unless the slow ones were asked for, as .ci/run does.
+func slow(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow; scripts/test.sh -short=false runs it")
+	}
+}

@@ -38,6 +38,7 @@ func zhulongCommands(t *testing.T) []zhulongCommand {
 }
 
 func TestZhulongsCommandsWorkInEverySpelling(t *testing.T) {
+	slow(t)
 	spellings := map[string]func(zhulongCommand) string{
 		"zl docs sync":      func(c zhulongCommand) string { return "zl " + c.route },
 		"zl docs-sync":      func(c zhulongCommand) string { return "zl " + c.alias },

@@ -142,13 +142,13 @@ func (b *Borrower) writeIndex(ctx context.Context, dir string, staged []File) er
 	if len(staged) == 0 {
 		return nil
 	}
-	_, err := command{dir: dir, stdin: b.repo.indexInfo(staged)}.run(ctx, "update-index", "-z", "--index-info")
+	_, err := command{dir: dir, stdin: b.repo.format.indexInfo(staged)}.run(ctx, "update-index", "-z", "--index-info")
 	return err
 }
 
 // indexInfo is the input of git update-index -z --index-info. It leaves out a Blob that is no id of this repository's kind.
-func (r *Repo) indexInfo(files []File) string {
-	noID := strings.Repeat("0", 2*r.format.newHash().Size())
+func (f objectFormat) indexInfo(files []File) string {
+	noID := strings.Repeat("0", 2*f.newHash().Size())
 	var info strings.Builder
 	for _, file := range files {
 		mode, id := file.Blob.split()

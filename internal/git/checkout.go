@@ -79,7 +79,8 @@ func (r *Repo) CopyCheckedOut(ctx context.Context, w io.Writer, file File, conve
 		// Otherwise git hands over the stored form when the filter fails.
 		settings = append(settings, "-c", "filter."+conversion.Filter+".required=true")
 	}
-	inScratch := command{dir: r.Top, env: []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}, stdin: r.indexInfo([]File{file})}
+	entry := r.format.indexInfo([]File{file})
+	inScratch := command{dir: r.Top, env: []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}, stdin: entry}
 	if _, err := inScratch.run(ctx, append(settings, "update-index", "-z", "--index-info")...); err != nil {
 		return err
 	}

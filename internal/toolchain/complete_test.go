@@ -85,6 +85,7 @@ func saysOrIsEmpty(got, want string) bool {
 }
 
 func TestHowPythonRunsEnd(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	const (
 		pytest = "python3 -m pytest "
@@ -302,4 +303,12 @@ func FuzzPythonJournal(f *testing.F) {
 			t.Errorf("a journal without an end is complete: %q", journal)
 		}
 	})
+}
+
+// slow skips a test unless the slow ones were asked for, as .ci/run does.
+func slow(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow; scripts/test.sh -short=false runs it")
+	}
 }

@@ -61,6 +61,9 @@ func TestConformance(t *testing.T) {
 			s := writeSample(t, archive)
 			s.checkRoles(t)
 			s.checkDetection(t)
+			if toolchain.Name() != "go" {
+				slow(t)
+			}
 			if out, err := s.shell(t, s.Needs); err != nil {
 				t.Skipf("needs %q to succeed: %v %s", s.Needs, err, out)
 			}

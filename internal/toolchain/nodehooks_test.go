@@ -84,6 +84,7 @@ func (r nodeRunner) run(t *testing.T, s sample, bin, words string) finishedRun {
 }
 
 func TestHowJavaScriptRunsEnd(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	for _, runner := range nodeRunnersToTry {
 		t.Run(runner.name, func(t *testing.T) {
