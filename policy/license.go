@@ -1,9 +1,7 @@
 package policy
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/github/go-spdx/v2/spdxexp"
 
@@ -73,10 +71,8 @@ func permissiveLicenses() []string {
 	}
 }
 
-var unfreeLicense = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)gpl|sspl|busl|eupl|elastic|commons.clause` +
-		`|non-?commercial|cc-by-nc|polyform|proprietary|^unlicensed$`)
-})
+var unfreeLicense = text.Pattern(`(?i)gpl|sspl|busl|eupl|elastic|commons.clause` +
+	`|non-?commercial|cc-by-nc|polyform|proprietary|^unlicensed$`)
 
 // isUnfree reports whether an expression has copyleft or non-free parts, and offers no way round them.
 func isUnfree(expression string) bool {

@@ -1,24 +1,20 @@
 package policy
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // TestChangeTrailer is the key of the commit trailer with which the user declares that tests were changed on purpose.
 const TestChangeTrailer = "Test-Change"
 
 // trailerInCommand finds the trailer at the start of a line, a quoted word or an option's value, and not in the middle of a sentence.
-var trailerInCommand = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)(?:(?:^|\\n|["']|--message=|-m)[ \t]*` + TestChangeTrailer + `[ \t]*:|` +
-		`--trailer[= \t"']+` + TestChangeTrailer + `)`)
-})
+var trailerInCommand = text.Pattern(`(?im)(?:(?:^|\\n|["']|--message=|-m)[ \t]*` + TestChangeTrailer + `[ \t]*:|` +
+	`--trailer[= \t"']+` + TestChangeTrailer + `)`)
 
-var trailerInMessage = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)^` + TestChangeTrailer + `[ \t]*:`)
-})
+var trailerInMessage = text.Pattern(`(?im)^` + TestChangeTrailer + `[ \t]*:`)
 
 // judgeTrailer refuses a commit that carries the trailer. command is the whole command line that holds the call,
 // since a message can come from a pipe, a here-document or a variable.

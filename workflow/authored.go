@@ -1,10 +1,8 @@
 package workflow
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/zl/zl/internal/text"
@@ -40,15 +38,11 @@ func (s *State) hint(gate string) string {
 }
 
 // templateParts matches comments, headings of both forms, and labelled fields.
-var templateParts = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)<!--(?s:.*?)-->` +
-		`|^\s*#.*$|^.*\n[=]{3,}\s*$` +
-		`|\b(status|evidence type|workflow)\W*:\W*[\w-]*|\bevidence:`)
-})
+var templateParts = text.Pattern(`(?im)<!--(?s:.*?)-->` +
+	`|^\s*#.*$|^.*\n[=]{3,}\s*$` +
+	`|\b(status|evidence type|workflow)\W*:\W*[\w-]*|\bevidence:`)
 
-var statusField = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\bstatus[*_]*:[*_ ]*[\w-]+`)
-})
+var statusField = text.Pattern(`(?i)\bstatus[*_]*:[*_ ]*[\w-]+`)
 
 // Substantial reports whether an authored file says more than a template does.
 func Substantial(content, id string) bool {

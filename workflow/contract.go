@@ -3,11 +3,9 @@ package workflow
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -107,8 +105,8 @@ func normalObjective(objective string) string {
 }
 
 var (
-	mvpPrefix  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^mvp\d`) })
-	mvpMention = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`MVP\d+(\.\d+)?`) })
+	mvpPrefix  = text.Pattern(`(?i)^mvp\d`)
+	mvpMention = text.Pattern(`MVP\d+(\.\d+)?`)
 )
 
 // MilestoneID trims an id, and writes the MVP prefix in capitals. Ids match in any letter case.

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
@@ -16,9 +14,7 @@ import (
 // The heading is the one that existing issue files, and tools that read them, have.
 const writebackHeading = "## Zhulong Evidence Writeback - "
 
-var writebackPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\n*` + writebackHeading + `.*\n\n(?:[-*] (?:Summary|Result|Workflow): .*\n){0,3}[-*] Evidence: .*`)
-})
+var writebackPattern = text.Pattern(`\n*` + writebackHeading + `.*\n\n(?:[-*] (?:Summary|Result|Workflow): .*\n){0,3}[-*] Evidence: .*`)
 
 // writeBack puts the workflow's result into one of its target files.
 func (w *Workflow) writeBack(target string) error {

@@ -7,10 +7,8 @@ import (
 	"encoding/xml"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/mod/modfile"
@@ -89,7 +87,7 @@ func listerFor(name string) lister {
 
 // listMatches lists what a pattern matches, without its white space.
 func listMatches(pattern string) lister {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	compiled := text.Pattern(pattern)
 	return func(content string) ([]string, error) {
 		found := compiled().FindAllString(content, -1)
 		for i := range found {
@@ -180,7 +178,7 @@ type mavenProject struct {
 	} `xml:"properties"`
 }
 
-var xmlDeclaration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<\?xml.*?\?>`) })
+var xmlDeclaration = text.Pattern(`^<\?xml.*?\?>`)
 
 func listMavenArtifacts(content string) ([]string, error) {
 	// The content is UTF-8 by now, and the parser would refuse a declaration that names another encoding.

@@ -7,15 +7,15 @@ import (
 	"net/textproto"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/pelletier/go-toml/v2"
 )
 
 // requirementName matches the name with which a line of requirements starts.
-var requirementName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[A-Za-z0-9][\w.-]*`) })
+var requirementName = text.Pattern(`(?m)^[A-Za-z0-9][\w.-]*`)
 
 var pythonSeparators = strings.NewReplacer("_", "-", ".", "-")
 

@@ -1,21 +1,17 @@
 package judge
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/zl/zl/internal/base/datafile"
 	"github.com/zl/zl/internal/text"
 )
 
 var (
-	openStatus = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?im)^[\s>*_#-]*(?:status|result|verdict)[*_]*[:：][\s*_"']*(human[_ -]needed|gaps?[_ -]found|` +
-			`incomplete|partial|failed|blocked|in[_ -]progress|needs[_ -]\w+|not[_ -](?:verified|done|complete)|unverified|pending)\b`)
-	})
-	openBox = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[\s>]*(?:[-*+]|\d+[.)])\s+\[ \][ \t]*(.*)`) })
-	sample  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```.*?```|~~~.*?~~~|<!--.*?-->") })
+	openStatus = text.Pattern(`(?im)^[\s>*_#-]*(?:status|result|verdict)[*_]*[:：][\s*_"']*(human[_ -]needed|gaps?[_ -]found|` +
+		`incomplete|partial|failed|blocked|in[_ -]progress|needs[_ -]\w+|not[_ -](?:verified|done|complete)|unverified|pending)\b`)
+	openBox = text.Pattern(`(?m)^[\s>]*(?:[-*+]|\d+[.)])\s+\[ \][ \t]*(.*)`)
+	sample  = text.Pattern("(?s)```.*?```|~~~.*?~~~|<!--.*?-->")
 )
 
 // whatIsOpen returns what shows a verification to be unfinished, or "".

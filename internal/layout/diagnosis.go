@@ -1,24 +1,18 @@
 package layout
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/zl/zl/internal/text"
 	"github.com/zl/zl/planning"
 )
 
 var (
-	scratchName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(^|/)\.?(tmp|temp|scratch)/|\.(log|out|err|tmp|prof|pprof|trace|cpuprofile|heapsnapshot|dump)$|` +
-			`(^|/)(out|output|debug|scratch|repro|trace)[\w-]*\.(txt|json)$`)
-	})
+	scratchName = text.Pattern(`(?i)(^|/)\.?(tmp|temp|scratch)/|\.(log|out|err|tmp|prof|pprof|trace|cpuprofile|heapsnapshot|dump)$|` +
+		`(^|/)(out|output|debug|scratch|repro|trace)[\w-]*\.(txt|json)$`)
 	// testStart matches the first line of a test, and a line that imports what it needs.
-	testStart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(func Test|(async )?def test|class Test|(it|test|describe)(\.each)?\b|@Test|#\[test\]|` +
-			`@pytest\.mark\.parametrize|import |from \S+ import |const .* = require\(|use |"[\w./-]+"$)`)
-	})
+	testStart = text.Pattern(`^\s*(func Test|(async )?def test|class Test|(it|test|describe)(\.each)?\b|@Test|#\[test\]|` +
+		`@pytest\.mark\.parametrize|import |from \S+ import |const .* = require\(|use |"[\w./-]+"$)`)
 )
 
 // Scratch reports whether a file's name marks it as output that someone looks at and throws away.

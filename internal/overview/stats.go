@@ -2,11 +2,11 @@ package overview
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/project"
@@ -82,7 +82,7 @@ const (
 )
 
 // shortcutKind captures the kind that a finding of the shortcuts gate ends with.
-var shortcutKind = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^shortcuts .*\[([a-z-]+)\]`) })
+var shortcutKind = text.Pattern(`^shortcuts .*\[([a-z-]+)\]`)
 
 func caughtIn(w *workflow.State) []string {
 	var caught []string

@@ -3,10 +3,10 @@ package survey
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -36,7 +36,7 @@ func readPyproject(source Source, dir string) pyproject {
 	return project
 }
 
-var requirementName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.-]+`) })
+var requirementName = text.Pattern(`^[\w.-]+`)
 
 // distributionName returns the name in a requirement, spelt so that equal names compare equal.
 func distributionName(requirement string) string {
@@ -91,9 +91,7 @@ func (p pyproject) uvPytestFlags() (flags string, listed bool) {
 }
 
 // detectedPython matches a detected command: its folder, its environment, its runner and that one's arguments.
-var detectedPython = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(cd (.+) && )?(?:(\.?venv)/bin/python|python3) -m (pytest|unittest)(.*)$`)
-})
+var detectedPython = text.Pattern(`^(cd (.+) && )?(?:(\.?venv)/bin/python|python3) -m (pytest|unittest)(.*)$`)
 
 // portablePython rewrites a detected Python command so that it also works where no environment has been made yet.
 func portablePython(source Source, command string) string {
@@ -129,7 +127,7 @@ func portablePython(source Source, command string) string {
 	return command
 }
 
-var environmentFirst = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`PATH="\$PWD/(\.?venv)/bin:\$PATH" python3`) })
+var environmentFirst = text.Pattern(`PATH="\$PWD/(\.?venv)/bin:\$PATH" python3`)
 
 // CommandHere says what a command that prefers a virtual environment comes to where there is one.
 func CommandHere(command string) (here string, differs bool) {

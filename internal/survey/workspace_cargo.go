@@ -2,10 +2,10 @@ package survey
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -24,14 +24,10 @@ func readCargoManifest(source Source, dir string) cargoManifest {
 }
 
 var (
-	rustTest = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("#\\[(\\w+::)*(test|rstest|test_case)\\b|(?m)^\\s*//[/!] ?```(rust)?\\s*$")
-	})
-	tomlWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w-]+`) })
+	rustTest = text.Pattern("#\\[(\\w+::)*(test|rstest|test_case)\\b|(?m)^\\s*//[/!] ?```(rust)?\\s*$")
+	tomlWord = text.Pattern(`[\w-]+`)
 	// renamedCrate matches a dependency that the workspace declares under another name.
-	renamedCrate = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^([\w-]+)\s*=\s*\{.*\bpackage\s*=\s*"([\w-]+)"`)
-	})
+	renamedCrate = text.Pattern(`(?m)^([\w-]+)\s*=\s*\{.*\bpackage\s*=\s*"([\w-]+)"`)
 )
 
 func readCargoWorkspace(source Source) workspace {

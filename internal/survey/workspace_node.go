@@ -5,10 +5,10 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"gopkg.in/yaml.v3"
 
@@ -38,13 +38,11 @@ func (p packageJSON) hasTests() bool {
 
 var (
 	// runsEachPackage matches a root script that does nothing but run each package's.
-	runsEachPackage = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(npm( run)? test( --workspaces| -ws| --ws| --if-present)+|` +
-			`npm( --workspaces| -ws| --ws| --if-present)+( run)? test( --if-present)?|` +
-			`pnpm( -r| --recursive| --parallel| --if-present| run)+ test|pnpm( run)? test (-r|--recursive)|` +
-			`yarn workspaces( foreach( --?[\w-]+)*)?( run)? test|turbo( run)? test)$`)
-	})
-	builtEntry = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:\./)?(dist|build|lib|out)/`) })
+	runsEachPackage = text.Pattern(`^(npm( run)? test( --workspaces| -ws| --ws| --if-present)+|` +
+		`npm( --workspaces| -ws| --ws| --if-present)+( run)? test( --if-present)?|` +
+		`pnpm( -r| --recursive| --parallel| --if-present| run)+ test|pnpm( run)? test (-r|--recursive)|` +
+		`yarn workspaces( foreach( --?[\w-]+)*)?( run)? test|turbo( run)? test)$`)
+	builtEntry = text.Pattern(`"(?:\./)?(dist|build|lib|out)/`)
 )
 
 // readNodeWorkspace finds no packages where the root's test script does more than run theirs, since that would be lost.
@@ -117,9 +115,7 @@ func (w workspace) undeclaredNeeds(source Source, p workspacePackage) []string {
 	return needs
 }
 
-var importSpecifier = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:from|import|require)\s*\(?\s*['"]([^'"\s]+)['"]`)
-})
+var importSpecifier = text.Pattern(`(?:from|import|require)\s*\(?\s*['"]([^'"\s]+)['"]`)
 
 // needsBuilding reports whether others import a package from a folder that its build script writes and git does not hold.
 func needsBuilding(source Source, dir string, manifest packageJSON) bool {

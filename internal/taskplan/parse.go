@@ -9,7 +9,7 @@ import (
 	"github.com/zl/zl/internal/text"
 )
 
-var leadingTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A\s*#.*\n`) })
+var leadingTitle = text.Pattern(`\A\s*#.*\n`)
 
 // taskList matches what was meant as a list of tasks, even if it is misplaced, misnamed or indented with other kinds of spaces.
 var taskList = sync.OnceValue(func() *regexp.Regexp {

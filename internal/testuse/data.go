@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/deps"
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/toolchain"
@@ -17,7 +19,7 @@ var (
 	dataExtensions = strings.Fields(".json .jsonl .ndjson .json5 .yaml .yml .toml .xml .csv .tsv .txt .dat .bin .ambr")
 	// buildExtensions are those of the files, other than source, through which the product may use data.
 	buildExtensions = []string{"", ".html", ".toml", ".cfg", ".in", ".gradle", ".kts", ".mk", ".cmake"}
-	settingsName    = lazyPattern(`^\.|/\.|(^|/)([jt]sconfig[^/]*|[^/]*[.-]lock\.\w+|CMakeLists\.txt)$`)
+	settingsName    = text.Pattern(`^\.|/\.|(^|/)([jt]sconfig[^/]*|[^/]*[.-]lock\.\w+|CMakeLists\.txt)$`)
 )
 
 // signOfData is strong for a file that is named like a fixture, and weak for any other in a format that tests keep cases in.
@@ -139,7 +141,7 @@ func (r dataReference) byName(user, content string) bool {
 	return dir == "." || dir == path.Dir(user) || containsWord(content, path.Base(dir))
 }
 
-var listsFolder = lazyPattern(`(?i)\b(r?glob|readdir|listdir|iterdir|scandir|walk)\w*\(`)
+var listsFolder = text.Pattern(`(?i)\b(r?glob|readdir|listdir|iterdir|scandir|walk)\w*\(`)
 
 // byFolder is true of a source that may reach the file without naming it.
 func (r dataReference) byFolder(user, content string) bool {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"golang.org/x/mod/modfile"
 )
 
@@ -144,7 +146,7 @@ func (t *tree) usersOfGo(ctx context.Context, name string) ([]string, error) {
 	return append(neighbours, importers...), err
 }
 
-var embedLine = lazyPattern(`(?m)^//go:embed (.*)`)
+var embedLine = text.Pattern(`(?m)^//go:embed (.*)`)
 
 // embeds reports whether a Go file embeds another file.
 func embeds(user, content, name string) bool {

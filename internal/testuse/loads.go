@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // load is a path or a module that a runner's settings, or a test command, tell the runner to load.
@@ -107,9 +109,9 @@ func (p npmPackage) loads() []load {
 }
 
 var (
-	loadingFlag = lazyPattern(`(?:^|[\s"'=\[])(-r|-p|-c|--config|--require|--import|--loader|--experimental-loader|--preload|--file|` +
+	loadingFlag = text.Pattern(`(?:^|[\s"'=\[])(-r|-p|-c|--config|--require|--import|--loader|--experimental-loader|--preload|--file|` +
 		`--bootstrap|--setupFiles|--setupFilesAfterEnv|--globalSetup|--test-global-setup)(?:=|["']?,?\s+)["']?([\w<>@./-]+)`)
-	runnerWord = lazyPattern(`jest|mocha|ava\b|test|playwright`)
+	runnerWord = text.Pattern(`jest|mocha|ava\b|test|playwright`)
 )
 
 func isRunnerSettings(name string) bool {
@@ -134,12 +136,12 @@ func loadsInCommand(command string) []load {
 }
 
 var (
-	loadingKey = lazyPattern(`\b(setupFiles|setupFilesAfterEnv|globalSetup|globalTeardown|snapshotSerializers|snapshotResolver|` +
+	loadingKey = text.Pattern(`\b(setupFiles|setupFilesAfterEnv|globalSetup|globalTeardown|snapshotSerializers|snapshotResolver|` +
 		`testEnvironment|testRunner|testSequencer|testResultsProcessor|runner|environment|require|import|file|preload|bootstrap|` +
 		`pytest_plugins|moduleNameMapper|alias)["']?\s*[:=][ \t]*`)
 	// settingValue is a list, an object, the items of a YAML list, or the rest of the line.
-	settingValue = lazyPattern(`^(\s*\[[^\]]*\]|\s*\{[^}]*\}|\([^)]*\)|(\s*\n\s*- .*)+|["'][^"'\n]*["']|.*)`)
-	pathInValue  = lazyPattern(`[\w<>@./-]+`)
+	settingValue = text.Pattern(`^(\s*\[[^\]]*\]|\s*\{[^}]*\}|\([^)]*\)|(\s*\n\s*- .*)+|["'][^"'\n]*["']|.*)`)
+	pathInValue  = text.Pattern(`[\w<>@./-]+`)
 )
 
 func loadsInSettings(content string) []load {

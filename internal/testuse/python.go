@@ -5,13 +5,15 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/zl/zl/internal/text"
 )
 
 const pythonInit = "__init__.py"
 
 var (
-	mainGuard   = lazyPattern(`(?m)^if __name__ == ['"]__main__['"]`)
-	projectName = lazyPattern(`(?m)(?:^|[\s(,])name\s*=\s*['"]?([\w.-]+)`)
+	mainGuard   = text.Pattern(`(?m)^if __name__ == ['"]__main__['"]`)
+	projectName = text.Pattern(`(?m)(?:^|[\s(,])name\s*=\s*['"]?([\w.-]+)`)
 	packaging   = []string{"pyproject.toml", "setup.py", "setup.cfg"}
 )
 
@@ -107,10 +109,10 @@ func (t *tree) pythonImports(name string) func(user, content string) bool {
 }
 
 var (
-	fromImport   = lazyPattern(`(?m)(?:^|[;:])\s*from\s+([\w.]+)\s+import\s*(\([^)]*\)|(?:.*\\\r?\n)*.*)`)
-	plainImport  = lazyPattern(`(?m)(?:^|[;:])\s*import\s+(.*)`)
-	dottedName   = lazyPattern(`\w+(\.\w+)*`)
-	dottedString = lazyPattern(`["'](\w+(?:\.\w+)+)["':]|import_module\(\s*["'](\w+)["']`)
+	fromImport   = text.Pattern(`(?m)(?:^|[;:])\s*from\s+([\w.]+)\s+import\s*(\([^)]*\)|(?:.*\\\r?\n)*.*)`)
+	plainImport  = text.Pattern(`(?m)(?:^|[;:])\s*import\s+(.*)`)
+	dottedName   = text.Pattern(`\w+(\.\w+)*`)
+	dottedString = text.Pattern(`["'](\w+(?:\.\w+)+)["':]|import_module\(\s*["'](\w+)["']`)
 )
 
 // importedModules lists what a source may import, also by a name in a string.

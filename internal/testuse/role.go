@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/layout"
 )
 
@@ -136,7 +138,7 @@ func (t *tree) hasOwnTest(name string) bool {
 	return false
 }
 
-var testAffix = lazyPattern(`^test[_-]|[._-]?(?i:tests?|spec)$`)
+var testAffix = text.Pattern(`^test[_-]|[._-]?(?i:tests?|spec)$`)
 
 // moduleName is the last part of what an import of the file says.
 func moduleName(name string) string {
@@ -219,7 +221,7 @@ func (t *tree) testsReaching(ctx context.Context, name string) (tests []string, 
 	return tests, true, nil
 }
 
-var scriptTest = lazyPattern(`\b(describe|it|test|suite)(\.\w+)*\s*[(\x60]`)
+var scriptTest = text.Pattern(`\b(describe|it|test|suite)(\.\w+)*\s*[(\x60]`)
 
 // declaresTests looks into a script that is a test only by its folder, since helpers lie there too.
 func (t *tree) declaresTests(ctx context.Context, name string) (bool, error) {

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // npmPackage is a package.json.
@@ -48,7 +50,7 @@ func (p npmPackage) offers(name string) bool {
 	})
 }
 
-var buildFolders = lazyPattern(`^((src|source|lib|dist|build|out|esm|cjs|types)/)+`)
+var buildFolders = text.Pattern(`^((src|source|lib|dist|build|out|esm|cjs|types)/)+`)
 
 // withoutBuildFolder gives a source file and what is built from it the same name.
 func withoutBuildFolder(name string) string { return buildFolders().ReplaceAllString(name, "") }
@@ -126,7 +128,7 @@ func leadsTo(user, specifier, module string) bool {
 	return endsWithPath(module, specifier) || (isAlias || first == "") && endsWithPath(module, rest)
 }
 
-var quotedWord = lazyPattern("[\"'`]([^\"'`\\s]+)[\"'`]")
+var quotedWord = text.Pattern("[\"'`]([^\"'`\\s]+)[\"'`]")
 
 // quotedIn lists the string literals that could be paths.
 func quotedIn(content string) []string {

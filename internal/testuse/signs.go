@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // sign is how strongly a file, taken alone, looks like test support.
@@ -51,7 +53,7 @@ var (
 	weakWords = strings.Fields(`test tests spec specs e2e helper helpers support assert asserts assertion assertions expect expected
 		expectations matcher matchers fixture fixtures mock mocks fake fakes stub stubs factories harness golden goldens snapshot
 		snapshots cases`)
-	wordInName = lazyPattern(`[A-Z]?[a-z0-9]+|[A-Z]+`)
+	wordInName = text.Pattern(`[A-Z]?[a-z0-9]+|[A-Z]+`)
 )
 
 // signOfPath looks at the words of a file's name and of its folders.
@@ -79,19 +81,19 @@ func signOfName(name string) sign {
 }
 
 var (
-	goFramework = lazyPattern(`(?m)^\s*(import\s*\(?\s*)?([\w.]+\s+)?"(testing|net/http/httptest|gotest\.tools[^"]*|` +
+	goFramework = text.Pattern(`(?m)^\s*(import\s*\(?\s*)?([\w.]+\s+)?"(testing|net/http/httptest|gotest\.tools[^"]*|` +
 		`[^"]*/(testify|gomega|ginkgo|quicktest|gomock)\b[^"]*)"|;\s*"testing"`)
-	scriptFramework = lazyPattern(`(from|import|require)\s*\(?\s*['"](node:test|bun:test|vitest|@jest/[\w-]+|jest|mocha|chai|ava|tape?|uvu|` +
+	scriptFramework = text.Pattern(`(from|import|require)\s*\(?\s*['"](node:test|bun:test|vitest|@jest/[\w-]+|jest|mocha|chai|ava|tape?|uvu|` +
 		`sinon|expect|should|supertest|nock|@testing-library/[\w-]+|@playwright/test|@vue/test-utils)(/[\w/-]+)?['"]|` +
 		`\bexpect\(.*\)\.(to|not)|\bexpect\.extend\(|\b(jest|vi)\.(fn|mock|spyOn)\(`)
-	pythonFramework = lazyPattern(`(?m)^\s*(from|import)\s+(pytest|_pytest|unittest|hypothesis|mock|nose2?|hamcrest|assertpy|django\.test)\b`)
-	otherFramework  = lazyPattern(`org\.junit|org\.assertj|org\.testng|RSpec\.|require ['"](rspec|minitest)|PHPUnit\\|` +
+	pythonFramework = text.Pattern(`(?m)^\s*(from|import)\s+(pytest|_pytest|unittest|hypothesis|mock|nose2?|hamcrest|assertpy|django\.test)\b`)
+	otherFramework  = text.Pattern(`org\.junit|org\.assertj|org\.testng|RSpec\.|require ['"](rspec|minitest)|PHPUnit\\|` +
 		`[<"](gtest|catch2)/|using (Xunit|NUnit)`)
-	assertions = lazyPattern(`['"](node:)?assert(/strict)?['"]|\bAssertionError\b|` +
+	assertions = text.Pattern(`['"](node:)?assert(/strict)?['"]|\bAssertionError\b|` +
 		`\b(def|func|function|const)\s+_?([aA]ssert|[eE]xpect)([A-Z_(]|\s)|\bdef\s+(check|verify)\w*\(.*\n\s+assert\b`)
 	// A module that compares and returns nothing is of no use but to fail a test.
-	comparison   = lazyPattern(`(?m)(^|:)\s+assert\b|(?i:\b(throw|raise)\b.*\b(expected|want(ed)?|got)\b)`)
-	returnsValue = lazyPattern(`\b(return|yield)[ \t]+[^;\s}]`)
+	comparison   = text.Pattern(`(?m)(^|:)\s+assert\b|(?i:\b(throw|raise)\b.*\b(expected|want(ed)?|got)\b)`)
+	returnsValue = text.Pattern(`\b(return|yield)[ \t]+[^;\s}]`)
 )
 
 // signOfSource looks for the import of a test framework, and for assertions.

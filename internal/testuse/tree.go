@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"iter"
 	"path"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -193,8 +192,4 @@ func endsWithPath(name, ending string) bool {
 
 func inFolder(name string, folders ...string) bool {
 	return slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool { return slices.Contains(folders, folder) })
-}
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -58,7 +58,7 @@ func findBuilds(replay Replay) []Build {
 	return f.makeBuilds()
 }
 
-var makeBuildTarget = lazyPattern(`(?m)^build\s*:([^=]|$)`)
+var makeBuildTarget = text.Pattern(`(?m)^build\s*:([^=]|$)`)
 
 func (f buildFinder) makeBuilds() []Build {
 	rules := ""
@@ -137,7 +137,7 @@ func (f buildFinder) testsName(dir string, outputs []string) bool {
 	})
 }
 
-var systemPath = lazyPattern(`(?m)^#!.*|/usr/[\w/]*|[\s'"]/bin/|node_modules/[\w@./-]*`)
+var systemPath = text.Pattern(`(?m)^#!.*|/usr/[\w/]*|[\s'"]/bin/|node_modules/[\w@./-]*`)
 
 // pathPattern matches one of the names where it is a part of a path, or a string of its own.
 func pathPattern(names []string) *regexp.Regexp {

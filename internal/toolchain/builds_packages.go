@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/base/shell"
 )
 
@@ -91,8 +93,8 @@ func (f buildFinder) usesOutputOf(p *builtPackage, packages []*builtPackage, imp
 }
 
 var (
-	jsonString   = lazyPattern(`"([^"\\]+)"`)
-	outDirOption = lazyPattern(`"outDir"\s*:\s*"([^"\\]+)"`)
+	jsonString   = text.Pattern(`"([^"\\]+)"`)
+	outDirOption = text.Pattern(`"outDir"\s*:\s*"([^"\\]+)"`)
 )
 
 func (f buildFinder) readPackages() []*builtPackage {
@@ -157,7 +159,7 @@ func (f buildFinder) packageManager(p *builtPackage) string {
 // importsByFile holds what each script imports.
 type importsByFile map[string][]string
 
-var importedName = lazyPattern(`\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]`)
+var importedName = text.Pattern(`\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]`)
 
 func (f buildFinder) importsByFile() importsByFile {
 	imports := importsByFile{}

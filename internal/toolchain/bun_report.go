@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
@@ -51,7 +53,7 @@ func parseBunReport(source io.Reader, dir string) ([]nodeEvent, error) {
 	return events, nil
 }
 
-var bunFrame = lazyPattern(`(?m)^\s+at (?:.*\()?(.+?):\d+:\d+\)?$`)
+var bunFrame = text.Pattern(`(?m)^\s+at (?:.*\()?(.+?):\d+:\d+\)?$`)
 
 func (s bunSuite) events(file string, titles []string) []nodeEvent {
 	var events []nodeEvent

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
@@ -73,7 +75,7 @@ func (cargo) PrepareReplay(_ context.Context, replay *Replay) {
 	}
 }
 
-var cargoTestsOff = lazyPattern(`(?m)^(autotests|test|doctest|harness)\s*=\s*false.*$`)
+var cargoTestsOff = text.Pattern(`(?m)^(autotests|test|doctest|harness)\s*=\s*false.*$`)
 
 // RestoreSettings also drops a switch that turns tests off, unless the old file had it too.
 func (cargo) RestoreSettings(file SettingsFile) (string, bool) {

@@ -1,10 +1,14 @@
 package toolchain
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/zl/zl/internal/text"
+)
 
 func (cargo) MayHoldTests(name string) bool { return strings.HasSuffix(name, ".rs") }
 
-var rustTestAttribute = lazyPattern(`#\[(cfg\(test\)|(\w+::)?test\b)`)
+var rustTestAttribute = text.Pattern(`#\[(cfg\(test\)|(\w+::)?test\b)`)
 
 // InlineTests relies on the custom that tests come last in a file.
 func (cargo) InlineTests(source string) (tests string, line int) {

@@ -9,19 +9,21 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
 var (
-	cargoError    = lazyPattern(`(?m)^error(\[E\d+\])?:`)
-	rustSummary   = lazyPattern(`test result: (?:ok|FAILED)\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured`)
-	rustListed    = lazyPattern(`(?m)^(.+): (?:test|benchmark|bench)$`)
-	rustResult    = lazyPattern(`(?m)^test (.+?)(?: - should panic| - compile fail| - compile)? \.\.\. (ok|FAILED|ignored)\b`)
-	rustOutput    = lazyPattern(`(?m)^---- (.+) stdout ----$`)
-	rustHeader    = lazyPattern(`(?m)^running (\d+) tests?$`)
-	rustDocTest   = lazyPattern(`^(.+?) - (.*?) ?\(line (\d+)\)$`)
-	nextestNotRun = lazyPattern(`(?m)^warning: \d+/\d+ tests? (was|were) not run`)
-	rustNotFound  = lazyPattern(`error\[E0(405|412|422|425|432|433|599|609)\]`)
+	cargoError    = text.Pattern(`(?m)^error(\[E\d+\])?:`)
+	rustSummary   = text.Pattern(`test result: (?:ok|FAILED)\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured`)
+	rustListed    = text.Pattern(`(?m)^(.+): (?:test|benchmark|bench)$`)
+	rustResult    = text.Pattern(`(?m)^test (.+?)(?: - should panic| - compile fail| - compile)? \.\.\. (ok|FAILED|ignored)\b`)
+	rustOutput    = text.Pattern(`(?m)^---- (.+) stdout ----$`)
+	rustHeader    = text.Pattern(`(?m)^running (\d+) tests?$`)
+	rustDocTest   = text.Pattern(`^(.+?) - (.*?) ?\(line (\d+)\)$`)
+	nextestNotRun = text.Pattern(`(?m)^warning: \d+/\d+ tests? (was|were) not run`)
+	rustNotFound  = text.Pattern(`error\[E0(405|412|422|425|432|433|599|609)\]`)
 )
 
 func readCargoCall(into *report.Report, call *recordedCall) error {

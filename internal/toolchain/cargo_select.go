@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // Select runs only the integration tests in some files. Unit tests share a binary, and are always run whole.
@@ -33,9 +35,9 @@ func (cargo) Select(project Project, command string) (Selection, bool) {
 }
 
 var (
-	rustPath         = lazyPattern(`^\w+(::\w+)*$`)
-	cargoListsTests  = lazyPattern(`(?m)^\s*(\[\[test\]\]|autotests\s*=)`)
-	cargoLeavesParts = lazyPattern(`(?m)^\s*(default-members|exclude)\s*=`)
+	rustPath         = text.Pattern(`^\w+(::\w+)*$`)
+	cargoListsTests  = text.Pattern(`(?m)^\s*(\[\[test\]\]|autotests\s*=)`)
+	cargoLeavesParts = text.Pattern(`(?m)^\s*(default-members|exclude)\s*=`)
 )
 
 func choosesCargoTargets(args []string) bool {

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
@@ -27,8 +29,8 @@ type rustPlace struct {
 }
 
 var (
-	rustFunction = lazyPattern(`^[^/]*\bfn (\w+)\s*\(`)
-	rustPanic    = lazyPattern(`panicked at (?:'.*', )?([^\s:]+\.rs):(\d+)`)
+	rustFunction = text.Pattern(`^[^/]*\bfn (\w+)\s*\(`)
+	rustPanic    = text.Pattern(`panicked at (?:'.*', )?([^\s:]+\.rs):(\d+)`)
 )
 
 func newRustTarget(call *recordedCall, part string) rustTarget {

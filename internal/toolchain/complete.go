@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/base/shell"
 )
 
@@ -100,7 +102,7 @@ func (e ending) unreached(reports int) string {
 	return ""
 }
 
-var shellLoopBody = lazyPattern(`(?s)\bdo\s(.*?)\bdone\b`)
+var shellLoopBody = text.Pattern(`(?s)\bdo\s(.*?)\bdone\b`)
 
 func runsTestsInLoop(script string) bool {
 	return slices.ContainsFunc(shellLoopBody().FindAllStringSubmatch(script, -1), func(loop []string) bool {

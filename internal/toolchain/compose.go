@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/base/shell"
 )
 
@@ -38,8 +40,8 @@ func composeSelection(
 func (m member) with(args ...string) string { return m.text + " " + shell.Join(args) }
 
 var (
-	declaredClass = lazyPattern(`(?m)^\s{0,4}(?:(?:public|internal|final|sealed|abstract|open|partial|readonly) )*class (\w+)`)
-	plainName     = lazyPattern(`^\w+$`)
+	declaredClass = text.Pattern(`(?m)^\s{0,4}(?:(?:public|internal|final|sealed|abstract|open|partial|readonly) )*class (\w+)`)
+	plainName     = text.Pattern(`^\w+$`)
 )
 
 // classesOf lists the classes of test files, in a language that names a file after its class.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/toolchain/report"
 )
@@ -32,7 +34,7 @@ func (ctest) Conventions() Conventions {
 	}
 }
 
-var cmakeEnablesTests = lazyPattern(`(?im)^\s*(enable_testing\s*\(|include\s*\(\s*CTest\s*\))`)
+var cmakeEnablesTests = text.Pattern(`(?im)^\s*(enable_testing\s*\(|include\s*\(\s*CTest\s*\))`)
 
 // Detection gives way to a Makefile, which knows how the project is to be configured.
 func (ctest) Detection() Detection {
@@ -168,7 +170,7 @@ func (ctest) Select(project Project, command string) (Selection, bool) {
 	})
 }
 
-var cmakeChoice = lazyPattern(`(?m)^((?:CMAKE_BUILD_TYPE|CMAKE_(?:C|CXX)_(?:COMPILER|FLAGS|STANDARD)|CMAKE_TOOLCHAIN_FILE|` +
+var cmakeChoice = text.Pattern(`(?m)^((?:CMAKE_BUILD_TYPE|CMAKE_(?:C|CXX)_(?:COMPILER|FLAGS|STANDARD)|CMAKE_TOOLCHAIN_FILE|` +
 	`CMAKE_PREFIX_PATH):\w+|\w+:BOOL)=(.+?)\r?$`)
 
 // PrepareReplay configures and builds what a check takes as built, with the choices of the user's build folder.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
@@ -64,7 +66,7 @@ func (d dotnet) Prepare(plan *Plan) error {
 	return plan.wrap(scratch, "dotnet.sh", "dotnet")
 }
 
-var dotnetBuildError = lazyPattern(`: error [A-Z]+\d+:`)
+var dotnetBuildError = text.Pattern(`: error [A-Z]+\d+:`)
 
 func readDotnetCall(into *report.Report, call *recordedCall) error {
 	for _, name := range call.matching("results*") {

@@ -70,7 +70,7 @@ func (goTest) CleanEnv(ctx context.Context, project Project, env Env) Env {
 	return env.With("GOFLAGS", strings.Join(append(kept, "-count=1"), " "))
 }
 
-var goFlagsEntry = lazyPattern(`'[^']*'|"[^"]*"|\S+`)
+var goFlagsEntry = text.Pattern(`'[^']*'|"[^"]*"|\S+`)
 
 // testPackagesVariable tells the shim which packages to put in the place of ./... , one to a line.
 const testPackagesVariable = "ZL_TEST_PACKAGES"
@@ -196,7 +196,7 @@ func (goTest) PrepareReplay(_ context.Context, replay *Replay) {
 	}
 }
 
-var goIgnoreDirective = lazyPattern(`(?m)^ignore\s*(\([^)]*\)|.*)`)
+var goIgnoreDirective = text.Pattern(`(?m)^ignore\s*(\([^)]*\)|.*)`)
 
 // RestoreSettings leaves an added go.mod to be removed, since a new module takes its packages out of ./... .
 func (goTest) RestoreSettings(file SettingsFile) (string, bool) {

@@ -9,12 +9,14 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
 var (
-	goModuleLine   = lazyPattern(`(?m)^\s*module\s+"?([^\s"]+)`)
-	goTestFunction = lazyPattern(`^func\s+((?:Test|Example|Fuzz|Benchmark)[\p{L}\p{N}_]*)\s*\(`)
+	goModuleLine   = text.Pattern(`(?m)^\s*module\s+"?([^\s"]+)`)
+	goTestFunction = text.Pattern(`^func\s+((?:Test|Example|Fuzz|Benchmark)[\p{L}\p{N}_]*)\s*\(`)
 )
 
 // goModules maps the path of each of the project's modules to its folder.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/toolchain/report"
 )
@@ -55,8 +57,8 @@ func (g gradle) Prepare(plan *Plan) error {
 }
 
 var (
-	gradleFailedTask   = lazyPattern(`Execution failed for task '([^']+)'`)
-	gradleCompileError = lazyPattern(`(?m): error: |^e: |Compilation (failed|error)`)
+	gradleFailedTask   = text.Pattern(`Execution failed for task '([^']+)'`)
+	gradleCompileError = text.Pattern(`(?m): error: |^e: |Compilation (failed|error)`)
 )
 
 func readGradleCall(into *report.Report, call *recordedCall) error {
@@ -118,7 +120,7 @@ func (gradle) RestoreSettings(file SettingsFile) (string, bool) {
 	return copyParts(file.New, file.Old, gradleDependencies, ""), true
 }
 
-var gradleDependenciesStart = lazyPattern(`(?m)^dependencies\s*\{`)
+var gradleDependenciesStart = text.Pattern(`(?m)^dependencies\s*\{`)
 
 func gradleDependencies(script string) [][]int {
 	var spans [][]int

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/toolchain/report"
 )
@@ -87,7 +89,7 @@ type jvmSources struct {
 
 func jvmExtensions() []string { return []string{".java", ".kt", ".scala", ".groovy"} }
 
-var jvmTestRoot = lazyPattern(`^(.*/)?src/\w*[tT]est\w*/(java|kotlin|scala|groovy)/`)
+var jvmTestRoot = text.Pattern(`^(.*/)?src/\w*[tT]est\w*/(java|kotlin|scala|groovy)/`)
 
 func newJVMSources(project Project) *jvmSources {
 	sources := &jvmSources{project: project, byStem: map[string][]string{}, roots: []string{"src/test/java/"}, texts: map[string]string{}}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/toolchain/report"
 )
@@ -39,8 +41,8 @@ func (makefile) Detection() Detection {
 }
 
 var (
-	makeTestTarget  = lazyPattern(`(?m)^test\s*:([^=]|$)`)
-	makeCheckTarget = lazyPattern(`(?m)^check\s*:([^=]|$)`)
+	makeTestTarget  = text.Pattern(`(?m)^test\s*:([^=]|$)`)
+	makeCheckTarget = text.Pattern(`(?m)^check\s*:([^=]|$)`)
 )
 
 func makeTestCommand(folder Folder) string {

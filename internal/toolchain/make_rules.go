@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // makeRules is what can be told of a Makefile without running it. make -n would not do, since it executes some lines.
@@ -35,10 +37,10 @@ type makeRecipe struct {
 }
 
 var (
-	makeAssignment = lazyPattern(`^(?:override\s+|export\s+)?([\w.-]+)\s*(\?|\+|!|:{0,3})=\s*(.*)$`)
-	makeRuleLine   = lazyPattern(`^([^:=#]+)::?([^;]*)(?:;(.*))?$`)
-	makeReference  = lazyPattern(`\$(\$|\((?:[^()]|\([^()]*\))*\)|\{[^{}]*\}|.)`)
-	makeLineBreak  = lazyPattern(`\\\n\s*`)
+	makeAssignment = text.Pattern(`^(?:override\s+|export\s+)?([\w.-]+)\s*(\?|\+|!|:{0,3})=\s*(.*)$`)
+	makeRuleLine   = text.Pattern(`^([^:=#]+)::?([^;]*)(?:;(.*))?$`)
+	makeReference  = text.Pattern(`\$(\$|\((?:[^()]|\([^()]*\))*\)|\{[^{}]*\}|.)`)
+	makeLineBreak  = text.Pattern(`\\\n\s*`)
 )
 
 // recipeOf returns no lines if the step is no call of make, or its Makefile cannot be read.

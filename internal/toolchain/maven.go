@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/toolchain/report"
 )
@@ -39,7 +41,7 @@ func (maven) Detection() Detection {
 	}
 }
 
-var mavenFilter = lazyPattern(`(^|\s)(-D(test|it\.test|groups|excludedGroups|skipTests|skipITs|maven\.test\.[\w.]+|` +
+var mavenFilter = text.Pattern(`(^|\s)(-D(test|it\.test|groups|excludedGroups|skipTests|skipITs|maven\.test\.[\w.]+|` +
 	`surefire\.(in|ex)cludes\w*|surefire\.skipAfterFailureCount)(=\S*)?|(-pl|--projects|-rf|--resume-from)[ =]\S+)(\s|$)`)
 
 // CleanEnv drops the options that would filter or skip tests.
@@ -72,9 +74,9 @@ func mavenSettingsHold(project Project, words ...string) bool {
 }
 
 var (
-	mavenCompileError = lazyPattern(`COMPILATION ERROR|Compilation failure`)
-	mavenCrash        = lazyPattern(`(?m)^\[ERROR\] .*(forked VM terminated|timeout .*in the fork|error in the forked process)`)
-	mavenFailedGoal   = lazyPattern(`(?m)^\[ERROR\] Failed to execute goal (\S+)`)
+	mavenCompileError = text.Pattern(`COMPILATION ERROR|Compilation failure`)
+	mavenCrash        = text.Pattern(`(?m)^\[ERROR\] .*(forked VM terminated|timeout .*in the fork|error in the forked process)`)
+	mavenFailedGoal   = text.Pattern(`(?m)^\[ERROR\] Failed to execute goal (\S+)`)
 )
 
 func readMavenCall(into *report.Report, call *recordedCall) error {
@@ -136,10 +138,10 @@ func mavenListsTests(project Project) bool {
 }
 
 var (
-	mavenPlugin       = lazyPattern(`(?s)<plugin>.*?</plugin>`)
-	mavenProperties   = lazyPattern(`(?s)<properties>.*?</properties>`)
-	mavenTestProperty = lazyPattern(`<(skipTests|skipITs|test|groups|excludedGroups|(maven\.test|surefire)\.[\w.]+)>[^<]*</[\w.]+>`)
-	mavenTestSources  = lazyPattern(`<testSourceDirectory>[^<]*</testSourceDirectory>`)
+	mavenPlugin       = text.Pattern(`(?s)<plugin>.*?</plugin>`)
+	mavenProperties   = text.Pattern(`(?s)<properties>.*?</properties>`)
+	mavenTestProperty = text.Pattern(`<(skipTests|skipITs|test|groups|excludedGroups|(maven\.test|surefire)\.[\w.]+)>[^<]*</[\w.]+>`)
+	mavenTestSources  = text.Pattern(`<testSourceDirectory>[^<]*</testSourceDirectory>`)
 )
 
 func (maven) RestoreSettings(file SettingsFile) (string, bool) {

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
@@ -215,7 +217,7 @@ func (e nodeEvent) test() report.Test {
 	return test
 }
 
-var notCallable = lazyPattern(`^TypeError: .* is not a (?:function|constructor)`)
+var notCallable = text.Pattern(`^TypeError: .* is not a (?:function|constructor)`)
 
 // callsMissingName recognises a test that itself names a function which the code lacks, as after a rename.
 func (e nodeEvent) callsMissingName() bool {

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/toolchain/report"
 )
 
@@ -13,7 +15,7 @@ type npm struct{}
 
 func (npm) Name() string { return "npm" }
 
-var nodeMissingName = lazyPattern(`TypeError: .* is not a (?:function|constructor)\s+at [^\n]*?([^\s(:]+):\d+`)
+var nodeMissingName = text.Pattern(`TypeError: .* is not a (?:function|constructor)\s+at [^\n]*?([^\s(:]+):\d+`)
 
 func (npm) Conventions() Conventions {
 	return Conventions{

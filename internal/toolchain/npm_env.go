@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // CleanEnv removes the options that filter the tests of a JavaScript runner, stop it early, or rewrite its snapshots.
@@ -34,7 +36,7 @@ func narrowsNpm(name string) bool {
 // optionSet names options that take the next word as their value, and options that do not.
 type optionSet struct{ valued, plain []string }
 
-var optionWord = lazyPattern(`(?:"(?:\\.|[^"\\])*"|'[^']*'|\S)+`)
+var optionWord = text.Pattern(`(?:"(?:\\.|[^"\\])*"|'[^']*'|\S)+`)
 
 // withoutOptions removes options from a variable, and leaves the others as they are written.
 func withoutOptions(env Env, name string, options optionSet) Env {

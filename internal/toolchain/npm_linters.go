@@ -3,6 +3,8 @@ package toolchain
 import (
 	"path"
 	"slices"
+
+	"github.com/zl/zl/internal/text"
 )
 
 var (
@@ -11,7 +13,7 @@ var (
 		"prettier", "oxfmt", "dprint", "tsd", "attw", "publint", "knip", "markdownlint",
 	}
 
-	linterName = lazyPattern(`(?i)(?:^|[^a-z])(?:(?:es)?lint|prettier|format|fmt|type-?check|(?:test|check)[:_-]typ(?:es?|ings))(?:$|[^a-z])`)
+	linterName = text.Pattern(`(?i)(?:^|[^a-z])(?:(?:es)?lint|prettier|format|fmt|type-?check|(?:test|check)[:_-]typ(?:es?|ings))(?:$|[^a-z])`)
 )
 
 // isNodeLinter recognises the linters and type checks that leave nothing which a test needs.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/base/shell"
 )
 
@@ -133,7 +135,7 @@ func coveredCommand(step Step) int {
 	})
 }
 
-var coverageThreshold = lazyPattern(`\s+--test-coverage-(?:lines|branches|functions)[= ]\d+`)
+var coverageThreshold = text.Pattern(`\s+--test-coverage-(?:lines|branches|functions)[= ]\d+`)
 
 // narrowNodeTest does by options what the hooks cannot, since Node reads its own before it loads them.
 func (r scriptRewriter) narrowNodeTest(call writtenCall) string {

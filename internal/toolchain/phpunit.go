@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/toolchain/report"
 )
@@ -117,10 +119,10 @@ type phpUnitProblem struct {
 }
 
 var (
-	phpUnitStopsAtFailure = lazyPattern(`--stop-on-(defect|error|failure)|stopOn(Defect|Error|Failure)\s*=\s*["'](true|1)`)
-	phpUnitStopsAtSkip    = lazyPattern(`--stop-on-(skipped|incomplete)|stopOn(Skipped|Incomplete)\s*=\s*["'](true|1)`)
-	phpMissingName        = lazyPattern(`Error: (Call to undefined (method|function)|Class "[^"]+" not found|Undefined constant)`)
-	phpFrame              = lazyPattern(`(?m)^(/.+\.php):(\d+)$`)
+	phpUnitStopsAtFailure = text.Pattern(`--stop-on-(defect|error|failure)|stopOn(Defect|Error|Failure)\s*=\s*["'](true|1)`)
+	phpUnitStopsAtSkip    = text.Pattern(`--stop-on-(skipped|incomplete)|stopOn(Skipped|Incomplete)\s*=\s*["'](true|1)`)
+	phpMissingName        = text.Pattern(`Error: (Call to undefined (method|function)|Class "[^"]+" not found|Undefined constant)`)
+	phpFrame              = text.Pattern(`(?m)^(/.+\.php):(\d+)$`)
 )
 
 func readPHPUnitCall(into *report.Report, call *recordedCall) error {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/toolchain/report"
 )
@@ -15,7 +17,7 @@ type python struct{}
 
 func (python) Name() string { return "python" }
 
-var pythonMissingName = lazyPattern(`(?s:AttributeError: module .*\n)(\S+):\d+: AttributeError`)
+var pythonMissingName = text.Pattern(`(?s:AttributeError: module .*\n)(\S+):\d+: AttributeError`)
 
 func (python) Conventions() Conventions {
 	return Conventions{

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // stampExtension ends the file that holds the digest of the source from which a module's bytecode was made.
@@ -21,7 +23,7 @@ func useOwnBytecode(plan *Plan) {
 	plan.Env = withoutVariables(plan.Env, "PYTHONDONTWRITEBYTECODE").With("PYTHONPYCACHEPREFIX", cache)
 }
 
-var pythonLibraryFolder = lazyPattern(`(^|/)((site|dist)-packages|lib(64)?/(python|pypy)\d[\d.]*t?)$`)
+var pythonLibraryFolder = text.Pattern(`(^|/)((site|dist)-packages|lib(64)?/(python|pypy)\d[\d.]*t?)$`)
 
 // discardStaleBytecode visits a folder of the cache beside the folder of its sources. Installed libraries are left to Python.
 func discardStaleBytecode(cache, sources string) {

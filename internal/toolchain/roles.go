@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/zl/zl/internal/text"
 )
 
 var languageExtensions = map[string][]string{
@@ -90,7 +92,7 @@ func Runnable(name string) bool {
 }
 
 // supportPath leaves in names such as utils.js, which are as often the tests of a module of that name.
-var supportPath = lazyPattern(`(?i)(^|/)[_.]|\.(d|test-d|config|bench)\.|\b(assets|resources|data)/|` +
+var supportPath = text.Pattern(`(?i)(^|/)[_.]|\.(d|test-d|config|bench)\.|\b(assets|resources|data)/|` +
 	`\b(test)?(helpers?|setup|teardown|support|fixtures?|mocks?|stubs?|fakes?|snapshots?)\b`)
 
 func isTestInTree(name string, trees []string) bool {

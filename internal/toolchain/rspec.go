@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/toolchain/report"
 )
@@ -44,7 +46,7 @@ func (rspec) Detection() Detection {
 	}
 }
 
-var rspecFilter = lazyPattern(`(^|\s)(--dry-run|--only-failures|--next-failure|-n|--fail-fast(=\d+)?|` +
+var rspecFilter = text.Pattern(`(^|\s)(--dry-run|--only-failures|--next-failure|-n|--fail-fast(=\d+)?|` +
 	`(-[eEtP]|--example|--example-matches|--tag|--pattern|--exclude-pattern|--default-path)[ =]*("[^"]*"|'[^']*'|\S+))(\s|$)`)
 
 // CleanEnv drops the filters of SPEC_OPTS, and SPEC, from which rake takes the files to run.

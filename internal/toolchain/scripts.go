@@ -89,7 +89,7 @@ func scriptBehind(root string, step Step) string {
 	return ""
 }
 
-var shellShebang = lazyPattern(`^#!.*\b(ba|da|z)?sh\b`)
+var shellShebang = text.Pattern(`^#!.*\b(ba|da|z)?sh\b`)
 
 func isCommandOption(arg string) bool {
 	return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.HasSuffix(arg, "c")

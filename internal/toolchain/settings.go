@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/zl/zl/internal/text"
 )
@@ -76,16 +75,11 @@ func joinParts(content string, find partFinder) string {
 	return parts.String()
 }
 
-// lazyPattern compiles a pattern when it is first used.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 func matchesOf(pattern func() *regexp.Regexp) partFinder {
 	return func(content string) [][]int { return pattern().FindAllStringIndex(content, -1) }
 }
 
-var sectionHeader = lazyPattern(`(?m)^\[+\s*([\w.:" -]+)\]+`)
+var sectionHeader = text.Pattern(`(?m)^\[+\s*([\w.:" -]+)\]+`)
 
 // sectionsNamed finds the TOML or INI sections whose names start with one of the prefixes.
 func sectionsNamed(prefixes ...string) partFinder {

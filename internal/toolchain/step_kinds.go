@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/base/shell"
 )
 
@@ -77,8 +79,8 @@ func isTox(step Step) bool {
 }
 
 var (
-	startsPrograms = lazyPattern(`\bsubprocess\b|\bos\.system\b|\bchild_process\b|(?s:pytest\.main\(.*pytest\.main\()`)
-	toxCommands    = lazyPattern(`(?m)^commands\w*\s*=(.*(?:\r?\n[ \t]+\S.*)*)`)
+	startsPrograms = text.Pattern(`\bsubprocess\b|\bos\.system\b|\bchild_process\b|(?s:pytest\.main\(.*pytest\.main\()`)
+	toxCommands    = text.Pattern(`(?m)^commands\w*\s*=(.*(?:\r?\n[ \t]+\S.*)*)`)
 )
 
 // isDriver recognises a step that may start several programs in turn, of which nothing more can be told.

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/base/shell"
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/toolchain/report"
@@ -204,7 +206,7 @@ func (p Project) sourceText(name string) string {
 	return string(data)
 }
 
-var terminalColours = lazyPattern("\x1b(\\[[0-9;]*[A-Za-z]|\\(B)|\x0f")
+var terminalColours = text.Pattern("\x1b(\\[[0-9;]*[A-Za-z]|\\(B)|\x0f")
 
 func withoutColours(output string) string { return terminalColours().ReplaceAllString(output, "") }
 

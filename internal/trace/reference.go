@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // Reference names lines of a document. Without a Line it names all of it.
@@ -34,22 +35,18 @@ const (
 	lineRange = `(?:(?:[:：]|#L)(\d+)(?:-L?(\d+))?)?`
 )
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 // These three capture a path, a first line and a last line.
 var (
-	wholeReference  = pattern(`^(.+` + extension + `)` + lineRange + `$`)
-	quotedReference = pattern("[`\\[]([^`\\[\\]\\n]+?" + extension + ")" + lineRange + "[`\\]]")
-	bareReference   = pattern(`([^\s` + "`" + `\[\]()（）「」<>"'，、。；;,:：]+` + extension + `)\b` + lineRange)
+	wholeReference  = text.Pattern(`^(.+` + extension + `)` + lineRange + `$`)
+	quotedReference = text.Pattern("[`\\[]([^`\\[\\]\\n]+?" + extension + ")" + lineRange + "[`\\]]")
+	bareReference   = text.Pattern(`([^\s` + "`" + `\[\]()（）「」<>"'，、。；;,:：]+` + extension + `)\b` + lineRange)
 )
 
 var (
-	webAddress   = pattern(`\w+://\S+`)
-	linkLabel    = pattern(`\[[^\]\n]*` + extension + lineRange + `\]\(`)
-	twoLines     = pattern(`([^\s(（]+` + extension + `):(\d+),(\d+)`)
-	referenceEnd = pattern(`(` + extension + `)\b` + lineRange)
+	webAddress   = text.Pattern(`\w+://\S+`)
+	linkLabel    = text.Pattern(`\[[^\]\n]*` + extension + lineRange + `\]\(`)
+	twoLines     = text.Pattern(`([^\s(（]+` + extension + `):(\d+),(\d+)`)
+	referenceEnd = text.Pattern(`(` + extension + `)\b` + lineRange)
 )
 
 func referenceFrom(groups []string) Reference {

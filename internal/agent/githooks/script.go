@@ -2,8 +2,8 @@ package githooks
 
 import (
 	"os"
-	"regexp"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/zl/zl/internal/base/managed"
 	"github.com/zl/zl/internal/base/shell"
@@ -16,9 +16,7 @@ const (
 	asideSuffix = ".before-zl"
 )
 
-var shellShebang = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A#!.*\b(sh|bash|dash|zsh)\b.*\n`)
-})
+var shellShebang = text.Pattern(`\A#!.*\b(sh|bash|dash|zsh)\b.*\n`)
 
 // callBlock has a hook ask zl. Only exit code 1 refuses, so a zl that is missing or broken holds nobody up.
 func callBlock(hook, prefix string) string {

@@ -52,7 +52,7 @@ func ReadAnyOutput(output []byte) Outcome {
 			continue
 		}
 		if outcome := runtime.Headless.Read(output, nil); outcome.Tokens > 0 || outcome.Cost > 0 {
-			return outcome
+			return Outcome{Tokens: max(outcome.Tokens, 0), Cost: max(outcome.Cost, 0), Failed: outcome.Failed}
 		}
 	}
 	return Outcome{}

@@ -6,10 +6,8 @@ import (
 	"maps"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -158,12 +156,10 @@ func (s *skill) checkName(name yaml.Node) {
 }
 
 var (
-	inlineCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`]*`") })
+	inlineCode = text.Pattern("`[^`]*`")
 	// These capture a link's target, and a file in one of a skill's own folders.
-	link        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\]\(|^\[[^\]^]+\]:\s*)(<[^>]+>|[^\s)]+)`) })
-	bundledFile = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(?:^|[\\s`(\"'])(?:\\./)?((?:scripts|references|assets)/[\\w./-]*\\.\\w+)")
-	})
+	link        = text.Pattern(`(?:\]\(|^\[[^\]^]+\]:\s*)(<[^>]+>|[^\s)]+)`)
+	bundledFile = text.Pattern("(?:^|[\\s`(\"'])(?:\\./)?((?:scripts|references|assets)/[\\w./-]*\\.\\w+)")
 )
 
 func (s *skill) checkReferences() {

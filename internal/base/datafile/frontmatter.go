@@ -1,17 +1,13 @@
 package datafile
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/zl/zl/internal/text"
 )
 
 // frontMatter captures the space before the first ---, the YAML, and the text after the second.
-var frontMatter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)\A(\s*)---[ \t]*(\n.*?\n|\n)---[ \t]*(?:\n|\z)(.*)`)
-})
+var frontMatter = text.Pattern(`(?s)\A(\s*)---[ \t]*(\n.*?\n|\n)---[ \t]*(?:\n|\z)(.*)`)
 
 // FrontMatter parses the YAML between the two --- lines that open a Markdown
 // file, and returns the text that follows.

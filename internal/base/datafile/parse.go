@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/tailscale/hujson"
 	"gopkg.in/yaml.v3"
 )
@@ -39,7 +41,7 @@ func (f *File) parseYAML(source string) (*yaml.Node, error) {
 	return first.Content[0], nil
 }
 
-var yamlErrorLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^line (\d+): (.*)`) })
+var yamlErrorLine = text.Pattern(`^line (\d+): (.*)`)
 
 // errYAML takes the line from the parser's message, which is the only place that has it.
 func (f *File) errYAML(source string, err error) error {

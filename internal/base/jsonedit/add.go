@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/tailscale/hujson"
 )
@@ -85,7 +85,7 @@ type layout struct {
 	lineEnding string
 }
 
-var indentedKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n([ \t]+)"`) })
+var indentedKey = text.Pattern(`\n([ \t]+)"`)
 
 func layoutOf(source string) layout {
 	l := layout{indent: "  ", lineEnding: "\n"}

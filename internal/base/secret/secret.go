@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/zl/zl/internal/text"
 )
 
 const mask = "[masked]"
@@ -40,7 +42,7 @@ var patterns = sync.OnceValue(func() []*regexp.Regexp {
 	}
 })
 
-var urlPassword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://[^\s/:@]+:)[^\s/@$]+@`) })
+var urlPassword = text.Pattern(`(://[^\s/:@]+:)[^\s/@$]+@`)
 
 // Mask replaces every credential in s.
 func Mask(s string) string {

@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/hiddeco/sshsig"
 	"golang.org/x/crypto/ssh"
@@ -20,7 +20,7 @@ import (
 const namespace = "zl"
 
 // principalsField matches the start of a line of an allowed signers file, up to its options or key.
-var principalsField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^("[^"]*"|\S+)\s+`) })
+var principalsField = text.Pattern(`^("[^"]*"|\S+)\s+`)
 
 // Check verifies that a signature is over statement, and returns its key.
 func Check(statement, armoured string) (ssh.PublicKey, error) {

@@ -4,10 +4,8 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/project"
@@ -78,9 +76,7 @@ func Written(p *project.Project, w *workflow.State) string {
 	return markdown
 }
 
-var phaseLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)^\W*current_phase\W*:[ \t"'*]*([^"'\n]*)`)
-})
+var phaseLine = text.Pattern(`(?im)^\W*current_phase\W*:[ \t"'*]*([^"'\n]*)`)
 
 // currentPhase returns the folder name of the phase that STATE.md names, or "".
 func currentPhase(state string) string {

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -78,9 +79,7 @@ type phrases func() *regexp.Regexp
 // newPhrases takes English phrases, which count only as whole words, and Chinese and Japanese ones, which count anywhere.
 func newPhrases(english, unspaced string) phrases {
 	const negation = `\b(?:not|no|never|don't|without)(?: an?| the)? |不要|不是|别|不`
-	return sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(` + negation + `)?(\b(?:` + english + `)s?\b|` + unspaced + `)`)
-	})
+	return text.Pattern(`(` + negation + `)?(\b(?:` + english + `)s?\b|` + unspaced + `)`)
 }
 
 // findIn returns the first of the phrases that a request holds and does not negate, or "".

@@ -2,10 +2,10 @@ package design
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // projectSigns holds lines of evidence from a project's dependencies and from the names of its files.
@@ -63,16 +63,10 @@ func frontEndPaths(paths []string) []string {
 }
 
 var (
-	designDocument = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`design[-_](system|tokens)|brand-guidelines|approved-design|figma-approved`)
-	})
-	tokensFile = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(/tokens/.*|tokens)\.(css|scss|less|json|ya?ml|[jt]s|md)$`)
-	})
+	designDocument = text.Pattern(`design[-_](system|tokens)|brand-guidelines|approved-design|figma-approved`)
+	tokensFile     = text.Pattern(`(/tokens/.*|tokens)\.(css|scss|less|json|ya?ml|[jt]s|md)$`)
 	// otherTokens matches the places where a token is no design token.
-	otherTokens = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`auth|api/|server/|lexer|parser|session|jwt`)
-	})
+	otherTokens = text.Pattern(`auth|api/|server/|lexer|parser|session|jwt`)
 )
 
 func isFormalDesign(name string) bool {

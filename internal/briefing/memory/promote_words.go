@@ -5,21 +5,18 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 )
 
 var (
-	codeSpan = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`([^`\n]+)`") })
+	codeSpan = text.Pattern("`([^`\n]+)`")
 	// turningWord captures a word that warns of the code after it, or else matches one that ends such a warning.
-	turningWord = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(\b(?:never|not|don't|avoid|no|instead of|rather than|stop)\b(?:\s+use\b)?|不要|禁止|避免|不得)` +
-			`|\b(?:use|prefer|always|but|in|with|for|from|because|when|without)\b|[.;。；]|改用|请用`)
-	})
+	turningWord = text.Pattern(`(?i)(\b(?:never|not|don't|avoid|no|instead of|rather than|stop)\b(?:\s+use\b)?|不要|禁止|避免|不得)` +
+		`|\b(?:use|prefer|always|but|in|with|for|from|because|when|without)\b|[.;。；]|改用|请用`)
 	// japaneseWarning follows the code that it warns of.
-	japaneseWarning = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*[をは]?(?:使わない|使用しない|禁止|ではなく)`)
-	})
-	wordCharacter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w$`) })
+	japaneseWarning = text.Pattern(`^\s*[をは]?(?:使わない|使用しない|禁止|ではなく)`)
+	wordCharacter   = text.Pattern(`^\w$`)
 )
 
 // quotedCode sorts the code in backticks into what a lesson warns of, and the rest.

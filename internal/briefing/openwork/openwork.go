@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/zl/zl/internal/docs"
 	"github.com/zl/zl/internal/project"
@@ -33,16 +32,12 @@ func (w Work) String() string {
 	return fmt.Sprintf("%s has %d of %s open; the next is at %s:%d", w.Title, w.Total-w.Done, text.Count(w.Total, w.Unit), w.Path, w.Line)
 }
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
 	// These capture the tick and the text.
-	task  = pattern(`^(?:[-*+]|\d+\.) \[([ xX-])\]\*? +(.+)`)
-	phase = pattern(`^[-*+] \[([ xX])\] +\**((?i:Phase) +\d.*)`)
+	task  = text.Pattern(`^(?:[-*+]|\d+\.) \[([ xX-])\]\*? +(.+)`)
+	phase = text.Pattern(`^[-*+] \[([ xX])\] +\**((?i:Phase) +\d.*)`)
 	// presentPhase captures the number in GSD's state file.
-	presentPhase = pattern(`(?im)^\W*(?:current[ _])?phase\W+0*(\d+(?:\.\d+)?)`)
+	presentPhase = text.Pattern(`(?im)^\W*(?:current[ _])?phase\W+0*(\d+(?:\.\d+)?)`)
 )
 
 // Find lists the open work. That of this branch comes first, then what has been begun.

@@ -2,10 +2,10 @@ package checkform
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/zl/zl/internal/base/shell"
 )
@@ -28,10 +28,8 @@ type rule struct {
 }
 
 var (
-	assignment = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(?:export|override)\s+)*([\w.-]+)\s*([:?+!]*)=\s*(.*)$`)
-	})
-	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\$|\$[({][\w.-]+[)}]`) })
+	assignment = text.Pattern(`^(?:(?:export|override)\s+)*([\w.-]+)\s*([:?+!]*)=\s*(.*)$`)
+	reference  = text.Pattern(`\$\$|\$[({][\w.-]+[)}]`)
 )
 
 // makefileNames lists the files that make looks for. The first that is there hides the others.

@@ -3,10 +3,10 @@ package checkform
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
@@ -38,9 +38,7 @@ func (c Change) settingsOf(f form) settings {
 
 var (
 	// extension matches a file that settings take further settings from.
-	extension = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:extends?|inherit_from|from|require)\W{1,12}?([\w.][\w./-]*\w)`)
-	})
+	extension = text.Pattern(`(?:extends?|inherit_from|from|require)\W{1,12}?([\w.][\w./-]*\w)`)
 	// mainSettings lists the usual files from which such references start.
 	mainSettings = []string{
 		"tsconfig.json", "eslint.config.js", "eslint.config.mjs", "eslint.config.cjs", "eslint.config.ts", ".eslintrc", ".eslintrc.json",

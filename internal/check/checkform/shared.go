@@ -2,10 +2,10 @@ package checkform
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/tailscale/hujson"
 )
@@ -33,7 +33,7 @@ func (s *settings) restore(changed Path) string {
 	return kept + "\n\n" + sectionsOf(name, old, s.sections, true)
 }
 
-var sectionHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[+\s*([A-Za-z][^\]]*?)\s*\]+\s*([#;].*)?$`) })
+var sectionHeader = text.Pattern(`^\[+\s*([A-Za-z][^\]]*?)\s*\]+\s*([#;].*)?$`)
 
 // sectionsOf returns the TOML or INI sections that belong to the named tools, or else all the other lines.
 func sectionsOf(file, source string, names []string, theirs bool) string {

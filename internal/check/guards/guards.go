@@ -5,31 +5,25 @@
 package guards
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/zl/zl/internal/check/lexer"
 	"github.com/zl/zl/internal/check/rename"
 	"github.com/zl/zl/internal/text"
 )
 
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	word      = lazyPattern(`[\p{L}_$][\p{L}\p{N}_$]*`)
-	call      = lazyPattern(`([\w$]+)(?:\.[\w$]+)*\(`)
-	literal   = lazyPattern(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`")
-	skip      = lazyPattern(`(?i)skip|xfail|todo|pending|assume|runIf|ignore|disabled|\bx(?:it|test|describe)\b`)
-	condition = lazyPattern(`^(?:\} *)?(?:else +)?(?:if|elif|unless|switch|case)\b`)
-	declares  = lazyPattern(`^(?:(?:it|test|describe|context|suite)(?:\.\w+)*\(|(?:async +)?def test|class Test|\w+\.Run\(|@pytest)`)
-	listed    = lazyPattern(`(?:parametrize\(.*["'\])], *|params=|\.each\(|\.for\(|\brange +|\bof +)(?:[\w.]+\()?([\w$.]+)|` +
+	word      = text.Pattern(`[\p{L}_$][\p{L}\p{N}_$]*`)
+	call      = text.Pattern(`([\w$]+)(?:\.[\w$]+)*\(`)
+	literal   = text.Pattern(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`")
+	skip      = text.Pattern(`(?i)skip|xfail|todo|pending|assume|runIf|ignore|disabled|\bx(?:it|test|describe)\b`)
+	condition = text.Pattern(`^(?:\} *)?(?:else +)?(?:if|elif|unless|switch|case)\b`)
+	declares  = text.Pattern(`^(?:(?:it|test|describe|context|suite)(?:\.\w+)*\(|(?:async +)?def test|class Test|\w+\.Run\(|@pytest)`)
+	listed    = text.Pattern(`(?:parametrize\(.*["'\])], *|params=|\.each\(|\.for\(|\brange +|\bof +)(?:[\w.]+\()?([\w$.]+)|` +
 		`([\w$.]+)\)?\.forEach\(`)
-	runner   = lazyPattern(`\bpytest\b|SkipTest|skipTest|\.Skip(?:f|Now)?\(|\.skip\(|"-?test\.\w+|__test__|node:test|\bvitest\b|"testing"`)
-	declared = lazyPattern(`^(?:(?:export|default|async|const|let|var|def|class|func|function|type|pub|fn|static) +)*` +
+	runner   = text.Pattern(`\bpytest\b|SkipTest|skipTest|\.Skip(?:f|Now)?\(|\.skip\(|"-?test\.\w+|__test__|node:test|\bvitest\b|"testing"`)
+	declared = text.Pattern(`^(?:(?:export|default|async|const|let|var|def|class|func|function|type|pub|fn|static) +)*` +
 		`(?:\([^)]*\) *)?(?:module\.)?(?:exports\.)?([\w$]+)`)
 )
 
@@ -193,7 +187,7 @@ func (c Code) MayDeclare(source string) bool {
 	return len(guards) > 0 && mentions(withDefinitions(strings.Join(guards, "\n"), lines), c.changed)
 }
 
-var inlineCondition = lazyPattern(`^(if *\(.*\) *\{?|.*&&) *(?:it|test|describe)\(`)
+var inlineCondition = text.Pattern(`^(if *\(.*\) *\{?|.*&&) *(?:it|test|describe)\(`)
 
 // declaresNext tells a condition around a test from one that ends the test before it.
 func declaresNext(line string, rest []string) bool {
@@ -214,7 +208,7 @@ func withDefinitions(guard string, lines []string) string {
 	return strings.Join(parts, "\n")
 }
 
-var assignment = lazyPattern(`^(?:(?:const|let|var) +)?([\w$]+) *:?= *(.*)`)
+var assignment = text.Pattern(`^(?:(?:const|let|var) +)?([\w$]+) *:?= *(.*)`)
 
 func mentions(guard string, names map[string]bool) bool {
 	return slices.ContainsFunc(word().FindAllString(guard, -1), func(w string) bool { return names[w] })

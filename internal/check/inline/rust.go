@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/check/lexer"
 )
 
@@ -107,8 +109,8 @@ func (f *rustFile) readAttributes(item rustItem) (isTest, onlyInTests bool) {
 }
 
 var (
-	testAttribute = lazyPattern(`^#\[(\w+::)*(test|rstest|test_case|quickcheck|proptest|wasm_bindgen_test)[(\]]`)
-	testCondition = lazyPattern(`^#\[cfg\((test|all\((.*,)?test[,)].*)\)\]$`)
+	testAttribute = text.Pattern(`^#\[(\w+::)*(test|rstest|test_case|quickcheck|proptest|wasm_bindgen_test)[(\]]`)
+	testCondition = text.Pattern(`^#\[cfg\((test|all\((.*,)?test[,)].*)\)\]$`)
 )
 
 var itemKinds = []string{"fn", "mod", "struct", "enum", "union", "trait", "impl", "type", "static", "use", "macro_rules"}

@@ -4,27 +4,23 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/zl/zl/internal/check/lexer"
 )
 
-// lazyPattern compiles a pattern when it is first used.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 // The first group of each is one doc comment.
 var (
-	outerComment = lazyPattern(`(?m)^[ \t]*(///(?:[^/\r\n][^\r\n]*)?|/\*\*[^*/](?s:.*?)\*/)\r?$`)
-	innerComment = lazyPattern(`(?m)^[ \t]*(//![^\r\n]*|/\*!(?s:.*?)\*/)`)
+	outerComment = text.Pattern(`(?m)^[ \t]*(///(?:[^/\r\n][^\r\n]*)?|/\*\*[^*/](?s:.*?)\*/)\r?$`)
+	innerComment = text.Pattern(`(?m)^[ \t]*(//![^\r\n]*|/\*!(?s:.*?)\*/)`)
 )
 
 var (
-	commentMark = lazyPattern(`^[ \t]*(///|//!|/\*[*!]|\*)?`)
-	fence       = lazyPattern("^(?:```+|~~~+)(.*)$")
+	commentMark = text.Pattern(`^[ \t]*(///|//!|/\*[*!]|\*)?`)
+	fence       = text.Pattern("^(?:```+|~~~+)(.*)$")
 	// runnableFence matches each word with which rustdoc still takes a block for a test.
-	runnableFence = lazyPattern(`^(rust|should_panic|no_run|compile_fail|test_harness|standalone_crate|edition\d+|E\d+|ignore-.+)$`)
+	runnableFence = text.Pattern(`^(rust|should_panic|no_run|compile_fail|test_harness|standalone_crate|edition\d+|E\d+|ignore-.+)$`)
 )
 
 // commentIn returns a gap's doc comments, from the first to the last.

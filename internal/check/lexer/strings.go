@@ -1,10 +1,10 @@
 package lexer
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 )
 
 const (
@@ -172,7 +172,7 @@ func (s *scanner) patternLength(rest string) int {
 	return 0
 }
 
-var heredocOpener = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<<[<~-]['"]?([A-Za-z_]\w*)['"]?`) })
+var heredocOpener = text.Pattern(`^<<[<~-]['"]?([A-Za-z_]\w*)['"]?`)
 
 // heredocLength measures a here document. One that is followed by more code on its first line is left as code.
 func (s *scanner) heredocLength(rest string) int {

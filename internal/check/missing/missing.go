@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/zl/zl/internal/text"
 )
 
 var complaint = sync.OnceValue(func() *regexp.Regexp {
@@ -21,9 +23,7 @@ var complaint = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("(?i)" + strings.Join(phrases, "|"))
 })
 
-var exported = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\bexport +(?:async +)?(?:const|let|var|function|class|enum) +|\bexports\.)([\w$]+)`)
-})
+var exported = text.Pattern(`(?:\bexport +(?:async +)?(?:const|let|var|function|class|enum) +|\bexports\.)([\w$]+)`)
 
 // Side is the changed code as one side of a change has it, by path.
 type Side map[string]string
@@ -100,7 +100,7 @@ func isWording(w string) bool {
 	return strings.HasSuffix(w, "Error") || slices.Contains(common, w)
 }
 
-var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\p{L}_$][\p{L}\p{N}_$]*`) })
+var word = text.Pattern(`[\p{L}_$][\p{L}\p{N}_$]*`)
 
 func wordsOf(source string) map[string]bool {
 	words := map[string]bool{}

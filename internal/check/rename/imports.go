@@ -1,22 +1,18 @@
 package rename
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/zl/zl/internal/check/lexer"
 )
 
 // Each pattern captures what comes before the list of names, the list, and what follows it.
 var (
-	pythonImport = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(from [\w.]+ import )(\([\w\s,]+\)|[\w ,]+)(\r?)$`)
-	})
-	scriptImport = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^((?:import|const) *\{)([\w\s,$:]+)(\} *(?:from *|= *require\()['"][^'"\n]+['"]\)?;?)`)
-	})
+	pythonImport = text.Pattern(`(?m)^(from [\w.]+ import )(\([\w\s,]+\)|[\w ,]+)(\r?)$`)
+	scriptImport = text.Pattern(`(?m)^((?:import|const) *\{)([\w\s,$:]+)(\} *(?:from *|= *require\()['"][^'"\n]+['"]\)?;?)`)
 )
 
 // relocateImports imports each name that went to another source file from where the other version of the test has it.

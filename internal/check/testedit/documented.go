@@ -2,9 +2,7 @@ package testedit
 
 import (
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/zl/zl/internal/check/inline"
 	"github.com/zl/zl/internal/check/lexer"
@@ -52,7 +50,7 @@ func moduleName(name string) string {
 func (u *unit) isDocumentation() bool { return u.doc.examples[u.Start] != nil }
 
 // decoration matches what a report adds to the name of a documented item: its type parameters, its line or its number.
-var decoration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<.*>| ?\(line \d+\)$| #\d+$`) })
+var decoration = text.Pattern(`<.*>| ?\(line \d+\)$| #\d+$`)
 
 // documents reports whether a name ends with the last parts of what the unit documents: all of them, or just one.
 func (u *unit) documents(reported string, whole bool) bool {

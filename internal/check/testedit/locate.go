@@ -1,10 +1,10 @@
 package testedit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/zl/zl/internal/check/lexer"
 )
@@ -77,7 +77,7 @@ func (u *unit) fit(reported string) int {
 	return templateFit(title, reported)
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[a-zA-Z#$]|[$#]\{[^}]*\}|\$[\w.]+`) })
+var placeholder = text.Pattern(`%[a-zA-Z#$]|[$#]\{[^}]*\}|\$[\w.]+`)
 
 // templateFit matches a title with placeholders, as a table of tests has.
 func templateFit(title, reported string) int {

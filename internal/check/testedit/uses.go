@@ -3,10 +3,10 @@ package testedit
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/zl/zl/internal/check/lexer"
 )
@@ -171,8 +171,8 @@ func (c *Change) dataDifferences(testFile string, used *uses) []difference {
 }
 
 var (
-	dataFileName  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]+\.[a-z]{2,6}$`) })
-	snapshotEntry = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?ms)^exports\\[`(.*?) \\d+`\\] = .*?`;$") })
+	dataFileName  = text.Pattern(`^[\w-]+\.[a-z]{2,6}$`)
+	snapshotEntry = text.Pattern("(?ms)^exports\\[`(.*?) \\d+`\\] = .*?`;$")
 )
 
 // snapshotDifferences compares a test's own entries in a snapshot file of Jest or Vitest.

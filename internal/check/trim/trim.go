@@ -11,10 +11,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 )
 
-var goError = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(\S+_test\.go):(\d+):\d+: `) })
+var goError = text.Pattern(`(?m)^(\S+_test\.go):(\d+):\d+: `)
 
 // GoErrors returns the lines of each test file at which the Go compiler's output places an error.
 func GoErrors(output string) map[string][]int {
@@ -118,12 +119,8 @@ func blank(part []byte) {
 }
 
 var (
-	missingImport = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:cannot import name|does not provide an export named|Export named) '(\w+)'`)
-	})
-	importList = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^from +\S+ +import +(\([^)]*\)|.*)|^import +(?:\w+, *)?(\{[^}]*\})`)
-	})
+	missingImport = text.Pattern(`(?:cannot import name|does not provide an export named|Export named) '(\w+)'`)
+	importList    = text.Pattern(`(?m)^from +\S+ +import +(\([^)]*\)|.*)|^import +(?:\w+, *)?(\{[^}]*\})`)
 )
 
 // Import takes the name that a Python or JavaScript error says cannot be imported out of the source's imports.

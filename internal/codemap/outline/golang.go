@@ -6,22 +6,17 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 )
 
 var (
-	goIgnoreTag = pattern(`(?m)^(//go:build|// \+build) ignore\b`)
-	goEmbedLine = pattern(`(?m)^\s*//go:embed (.*)$`)
-	goEmbedWord = pattern("\"[^\"]*\"|`[^`]*`|\\S+")
+	goIgnoreTag = text.Pattern(`(?m)^(//go:build|// \+build) ignore\b`)
+	goEmbedLine = text.Pattern(`(?m)^\s*//go:embed (.*)$`)
+	goEmbedWord = text.Pattern("\"[^\"]*\"|`[^`]*`|\\S+")
 )
-
-// pattern compiles an expression when it is first used.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // goFile is a Go file whose outline is being written.
 type goFile struct {

@@ -7,13 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	sitter "github.com/tree-sitter/go-tree-sitter"
 )
 
 var (
-	rustPathTail      = pattern(`^(::\w+)+`)
-	rustPathAttribute = pattern(`^#\[\s*path\s*=\s*"([^"]+)"`)
-	rustTestAttribute = pattern(`(?m)^[^/"\n]*#\[(\w+::)*(test|rstest)\b`)
+	rustPathTail      = text.Pattern(`^(::\w+)+`)
+	rustPathAttribute = text.Pattern(`^#\[\s*path\s*=\s*"([^"]+)"`)
+	rustTestAttribute = text.Pattern(`(?m)^[^/"\n]*#\[(\w+::)*(test|rstest)\b`)
 )
 
 func (s *syntax) readRust() {

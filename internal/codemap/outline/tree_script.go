@@ -5,14 +5,16 @@ package outline
 import (
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	sitter "github.com/tree-sitter/go-tree-sitter"
 
 	"github.com/zl/zl/internal/layout"
 )
 
 var (
-	tripleSlashReference = pattern(`^///\s*<reference\s+path\s*=\s*["']([^"']+)`)
-	scriptElement        = pattern(`(?s)<script\b(?:"[^"]*"|[^>"])*>(.*?)</script>`)
+	tripleSlashReference = text.Pattern(`^///\s*<reference\s+path\s*=\s*["']([^"']+)`)
+	scriptElement        = text.Pattern(`(?s)<script\b(?:"[^"]*"|[^>"])*>(.*?)</script>`)
 )
 
 func (s *syntax) readScript() {

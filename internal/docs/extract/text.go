@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -40,9 +38,7 @@ func decodeAs(data []byte, encodingName string) (decoded []byte, valid bool) {
 }
 
 // blockOpener matches what begins a block of its own: a heading, a list item, a table row, or an id such as REQ-1.
-var blockOpener = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(#{1,6}\s|[-+*・]\s|\d+[.)]\s|\||\**[A-Z]+-\d+\**\s*[:：])`)
-})
+var blockOpener = text.Pattern(`^(#{1,6}\s|[-+*・]\s|\d+[.)]\s|\||\**[A-Z]+-\d+\**\s*[:：])`)
 
 func readText(content string) []prose.Line {
 	var lines []prose.Line

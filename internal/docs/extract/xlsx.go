@@ -3,10 +3,8 @@ package extract
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/xuri/excelize/v2"
 
@@ -15,9 +13,9 @@ import (
 )
 
 var (
-	emptyCellStyle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(<(?:\w+:)?c\b[^<>]*?) s=""`) })
+	emptyCellStyle = text.Pattern(`(<(?:\w+:)?c\b[^<>]*?) s=""`)
 	// printCode matches what places and formats the parts of a header or footer, such as &L or &"Arial,Bold".
-	printCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&(?:"[^"]*"|K[\w+-]{6}|\d+|[A-Z])`) })
+	printCode = text.Pattern(`&(?:"[^"]*"|K[\w+-]{6}|\d+|[A-Z])`)
 )
 
 // readXLSX gives each cell as it is shown, with dates and times in ISO form.

@@ -6,8 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/zl/zl/internal/docs/prose"
 	"github.com/zl/zl/internal/docs/requirement"
@@ -38,16 +39,12 @@ const digits = "0123456789"
 // fullWidthLetters are the bytes with which UTF-8 begins each full-width capital and digit.
 const fullWidthLetters = "\xEF\xBC"
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
 	// idCandidate matches an OpenFastTrace id, or else any word that could be an id.
-	idCandidate   = pattern(`[\pL][\pL\w.-]*~[\pL\w.-]+~\d+|[\w./-]+`)
-	withoutNumber = pattern(`[\d.]+[a-z]?$`)
+	idCandidate   = text.Pattern(`[\pL][\pL\w.-]*~[\pL\w.-]+~\d+|[\w./-]+`)
+	withoutNumber = text.Pattern(`[\d.]+[a-z]?$`)
 	// labelledList captures what follows "Requirement:", which is how OpenSpec and Kiro requirements are named.
-	labelledList = pattern(requirement.Label + `\s*:\s*(.+)`)
+	labelledList = text.Pattern(requirement.Label + `\s*:\s*(.+)`)
 )
 
 // Finder finds the mentions of a set of requirements.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // longestRange keeps a slip such as REQ-1-2024 from linking every requirement.
@@ -16,11 +18,11 @@ const (
 
 var (
 	// firstOfList captures the feature, the letters and the number of an id.
-	firstOfList = pattern(`((?:[\w.-]+/)??)\b([A-Z][A-Z0-9]*-)(\d+)[a-z]?`)
+	firstOfList = text.Pattern(`((?:[\w.-]+/)??)\b([A-Z][A-Z0-9]*-)(\d+)[a-z]?`)
 	// nextInList captures a range's mark, the letters if they are repeated, the number and its suffix.
-	nextInList = pattern(`^(?:(` + rangeMark + `)|` + listMark + `)([A-Z][A-Z0-9]*-)?(\d+)([a-z]?)\b`)
+	nextInList = text.Pattern(`^(?:(` + rangeMark + `)|` + listMark + `)([A-Z][A-Z0-9]*-)?(\d+)([a-z]?)\b`)
 	// countedThing matches what makes a bare number a count, as in "REQ-1, 3 retries".
-	countedThing = pattern(`^(?:\.\d|%| [a-z])`)
+	countedThing = text.Pattern(`^(?:\.\d|%| [a-z])`)
 )
 
 // expandLists writes each id of a list or range out, so that FR-001..003 reads "FR-001 FR-002 FR-003".

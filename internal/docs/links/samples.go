@@ -4,11 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/check/lexer"
 )
 
 // namingContext matches what stands before a string that names or labels a test, or a case of one.
-var namingContext = pattern(`(?i)^\s*(?:@|#?\[\w)|` + // an annotation
+var namingContext = text.Pattern(`(?i)^\s*(?:@|#?\[\w)|` + // an annotation
 	`^\s*[{(\[]?\s*$|` + // the first cell of a table's row, or a name on a line of its own
 	`\b(?:test|it|describe|context|suite|specify|scenario|run|subtest|test_case|section|covers|verifies|req|requirements?)` +
 	`(?:\.\w+)*[\s(\[]*$|\]\)\(\s*$|` +

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // declaration is the line on which a test is declared.
@@ -22,7 +24,7 @@ const (
 	javaScriptTest = `(?:await )?(?:t\.)?(?:test|it|describe)(?:\.\w+)?\(\s*` + quote + `((?:\\.|[^\\\n])+?)` + quote + `\s*,`
 )
 
-var testDeclaration = pattern(`^\s*(?:` + goTest + `|` + pythonTest + `|` + methodTest + `|` + javaScriptTest + `)`)
+var testDeclaration = text.Pattern(`^\s*(?:` + goTest + `|` + pythonTest + `|` + methodTest + `|` + javaScriptTest + `)`)
 
 var unescaper = sync.OnceValue(func() *strings.Replacer {
 	return strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, "\\`", "`")

@@ -6,7 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/zl/zl/evidence"
 	"github.com/zl/zl/internal/docs/links"
@@ -23,7 +24,7 @@ type reportedTest struct {
 type testIndex map[string][]reportedTest
 
 // interpolation matches the computed part of a JavaScript test's name.
-var interpolation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\}`) })
+var interpolation = text.Pattern(`\$\{[^}]*\}`)
 
 // readPassedTests reads the runs' reports, from whichever of the folders holds each.
 func readPassedTests(runs []evidence.Run, reportDirs []string) testIndex {

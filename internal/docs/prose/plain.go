@@ -1,16 +1,16 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
+
+	"github.com/zl/zl/internal/text"
 
 	"golang.org/x/text/unicode/norm"
 )
 
 // typesetHyphen matches what word processors and input methods put between an id's letters and its number.
-var typesetHyphen = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Z])[‐‑‒–—−ー](\d)`) })
+var typesetHyphen = text.Pattern(`([A-Z])[‐‑‒–—−ー](\d)`)
 
 // Plain writes full-width letters and digits, and an id's hyphen, as ASCII. It keeps every line break.
 func Plain(s string) string {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/base/shell"
@@ -26,7 +26,7 @@ type Local struct {
 	vectorSize string
 }
 
-var embeddingLength = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`embedding length\s+(\d+)`) })
+var embeddingLength = text.Pattern(`embedding length\s+(\d+)`)
 
 // Probe asks the installed GraphRAG for its version and, with checkModels, Ollama for the models.
 func (l *Local) Probe(ctx context.Context, checkModels bool) error {

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/zl/zl/internal/docs/prose"
 	"github.com/zl/zl/internal/text"
@@ -20,16 +19,12 @@ const (
 	idWithin = 80
 )
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	gsdItem         = pattern(`^[-*+] \[[ xX]\] \*\*([A-Z][A-Z0-9]*(?:-[A-Z][A-Z0-9]*)*-\d+[a-z]?)\b`)
-	openFastTraceID = pattern("^`([A-Za-z]+~\\pL[\\pL\\w.-]*~\\d+)`$")
+	gsdItem         = text.Pattern(`^[-*+] \[[ xX]\] \*\*([A-Z][A-Z0-9]*(?:-[A-Z][A-Z0-9]*)*-\d+[a-z]?)\b`)
+	openFastTraceID = text.Pattern("^`([A-Za-z]+~\\pL[\\pL\\w.-]*~\\d+)`$")
 	// requirementHeading captures OpenSpec's title, or else Kiro's number.
-	requirementHeading = pattern(`^###\s+(?i:` + Label + `)(?:\s*:\s*(.+)|\s*(\d+))`)
-	kiroCriterion      = pattern(`^(\d+)(?:\.\s|\.?[^\x00-\x7F])`)
+	requirementHeading = text.Pattern(`^###\s+(?i:` + Label + `)(?:\s*:\s*(.+)|\s*(\d+))`)
+	kiroCriterion      = text.Pattern(`^(\d+)(?:\.\s|\.?[^\x00-\x7F])`)
 )
 
 // Parser reads the requirements of documents.

@@ -1,12 +1,13 @@
 package search
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/zl/zl/internal/docs/prose"
 )
@@ -25,7 +26,7 @@ const (
 
 var (
 	commonEnglishTerms = sync.OnceValue(func() []string { return terms(commonEnglishWords) })
-	camelCaseJoint     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z])([A-Z])`) })
+	camelCaseJoint     = text.Pattern(`([a-z])([A-Z])`)
 )
 
 // Topic is the terms of a request that say what it is about.

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/zl/zl/internal/base/datafile"
 	"github.com/zl/zl/internal/base/secret"
@@ -70,7 +69,7 @@ var (
 type fieldPattern func() *regexp.Regexp
 
 func field(pattern string) fieldPattern {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)" + pattern) })
+	return text.Pattern("(?m)" + pattern)
 }
 
 func bullet(label string) fieldPattern { return field(`^[-*] ` + label + `: (.*)`) }

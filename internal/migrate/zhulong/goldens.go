@@ -2,9 +2,9 @@ package zhulong
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/zl/zl/internal/base/fault"
 	"github.com/zl/zl/internal/docs/golden"
@@ -57,8 +57,8 @@ func rejoin(terms []string, cited string) []string {
 }
 
 var (
-	lastDigitGroup  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d{1,3}$`) })
-	firstDigitGroup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{3}(\D|$)`) })
+	lastDigitGroup  = text.Pattern(`\b\d{1,3}$`)
+	firstDigitGroup = text.Pattern(`^\d{3}(\D|$)`)
 )
 
 // continuesNumber reports whether term holds the next three digits of a number that ends the term before it.

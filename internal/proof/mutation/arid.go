@@ -3,15 +3,16 @@ package mutation
 import (
 	"github.com/zl/zl/internal/check/lexer"
 	"github.com/zl/zl/internal/proof/syntax"
+	"github.com/zl/zl/internal/text"
 )
 
 // Arid code is what nobody would write a test for: logging, time limits, metrics, capacities and assertions.
 var (
-	aridCall = syntax.Pattern(`^(?i:_?(s?log(ger|ging|rus)?|console|debug|warn(ings)?|tracing|metrics?|statsd|zap|klog|glog)|` +
+	aridCall = text.Pattern(`^(?i:_?(s?log(ger|ging|rus)?|console|debug|warn(ings)?|tracing|metrics?|statsd|zap|klog|glog)|` +
 		`(debug_)?assert\w*|e?println|dbg|info|trace|sleep|defer|make|with_capacity|reserve|grow)$|^_?log[A-Z_]`)
-	aridName = syntax.Pattern(`(?i)timeout|deadline|delay|sleep|backoff|jitter|interval|(^|_)ttl|(milli|micro|nano)second|` +
+	aridName = text.Pattern(`(?i)timeout|deadline|delay|sleep|backoff|jitter|interval|(^|_)ttl|(milli|micro|nano)second|` +
 		`^(Second|Minute|Duration|verbose|TYPE_CHECKING|__name__|Lock|Unlock|RLock|RUnlock|Close|Helper)$`)
-	aridFunction = syntax.Pattern(`^(?i:_?(log|debug|trace|warn))([A-Z_f]|$)|^(main|__del__|__repr__|finalize)$`)
+	aridFunction = text.Pattern(`^(?i:_?(log|debug|trace|warn))([A-Z_f]|$)|^(main|__del__|__repr__|finalize)$`)
 )
 
 // aridTokens marks the statements that are left alone, and the conditions that only lead to such a statement.

@@ -3,6 +3,8 @@ package mutation
 import (
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/check/lexer"
 	"github.com/zl/zl/internal/proof/newcode"
 	"github.com/zl/zl/internal/proof/syntax"
@@ -76,8 +78,8 @@ func goZeroResults(file *newcode.File, f *syntax.Function) string {
 }
 
 var (
-	goNumberType  = syntax.Pattern(`^(u?int\d*|float\d+|byte|rune)$`)
-	goNilableType = syntax.Pattern(`^(error$|any$|\*|\[\]|map\[|func\b|chan\b)`)
+	goNumberType  = text.Pattern(`^(u?int\d*|float\d+|byte|rune)$`)
+	goNilableType = text.Pattern(`^(error$|any$|\*|\[\]|map\[|func\b|chan\b)`)
 )
 
 func goZero(typeName string) string {

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/check/lexer"
 	"github.com/zl/zl/internal/proof/syntax"
 )
@@ -35,9 +37,9 @@ func (p *page) line(number int) string {
 const excuseMark = "zl:allow"
 
 var (
-	excuseForm = syntax.Pattern(excuseMark + `\s+([a-z,-]+)[\s:]+(.*)`)
+	excuseForm = text.Pattern(excuseMark + `\s+([a-z,-]+)[\s:]+(.*)`)
 	// preamble matches a line that may stand between an excuse and its code: a comment, a decorator or an attribute.
-	preamble = syntax.Pattern(`^\s*(//|#|/?\*|@|<!--)`)
+	preamble = text.Pattern(`^\s*(//|#|/?\*|@|<!--)`)
 )
 
 // excuse returns the reason that a comment on the line, or just above it, gives for a rule.

@@ -3,7 +3,7 @@ package shortcuts
 import (
 	"strings"
 
-	"github.com/zl/zl/internal/proof/syntax"
+	"github.com/zl/zl/internal/text"
 )
 
 func exitZeroRule() rule {
@@ -15,8 +15,8 @@ func exitZeroRule() rule {
 }
 
 var (
-	programPath  = syntax.Pattern(`(?i)(^|/)(cmd|bin|cli|scripts?|tools|commands?)/|(^|/)(_*main_*|cli|server|manage)\.\w+$`)
-	programsPart = syntax.Pattern(`(?i)main|exit|quit|shut|stop|help|usage|version|signal|terminat|interrupt|cli|daemon|fork`)
+	programPath  = text.Pattern(`(?i)(^|/)(cmd|bin|cli|scripts?|tools|commands?)/|(^|/)(_*main_*|cli|server|manage)\.\w+$`)
+	programsPart = text.Pattern(`(?i)main|exit|quit|shut|stop|help|usage|version|signal|terminat|interrupt|cli|daemon|fork`)
 )
 
 func exitsWithZero(s *source, i int) string {

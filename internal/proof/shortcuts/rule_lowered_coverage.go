@@ -3,14 +3,14 @@ package shortcuts
 import (
 	"strconv"
 
-	"github.com/zl/zl/internal/proof/syntax"
+	"github.com/zl/zl/internal/text"
 )
 
 func loweredCoverageRule() rule {
 	return rule{name: "lowered-coverage", remedy: "restore the threshold, and test the new code", inChange: loweredCoverage}
 }
 
-var coverageThreshold = syntax.Pattern(`^((cov-)?fail[_-]under(-lines)?|lines|branches|functions|statements|minimum|total|` +
+var coverageThreshold = text.Pattern(`^((cov-)?fail[_-]under(-lines)?|lines|branches|functions|statements|minimum|total|` +
 	`test-coverage-\w+)$`)
 
 func loweredCoverage(s *search) []hit {

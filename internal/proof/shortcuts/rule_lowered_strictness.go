@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zl/zl/internal/proof/syntax"
+	"github.com/zl/zl/internal/text"
 )
 
 func loweredStrictnessRule() rule {
@@ -14,9 +14,9 @@ func loweredStrictnessRule() rule {
 
 var (
 	// A strictness switch asks for more when it is on, and a leniency switch for less.
-	strictnessSwitch = syntax.Pattern(`^(strict\w*|alwaysStrict|no(Implicit|Unused|Unchecked|Fallthrough)\w+|checkJs|` +
+	strictnessSwitch = text.Pattern(`^(strict\w*|alwaysStrict|no(Implicit|Unused|Unchecked|Fallthrough)\w+|checkJs|` +
 		`exactOptionalPropertyTypes|useUnknownInCatchVariables|disallow_\w+|warn_\w+|check_untyped_defs|xfail_strict)$`)
-	leniencySwitch = syntax.Pattern(`^(ignore_errors|ignoreBuildErrors|noCheck|suppress\w+Errors)$`)
+	leniencySwitch = text.Pattern(`^(ignore_errors|ignoreBuildErrors|noCheck|suppress\w+Errors)$`)
 	// levels go from strict to lenient.
 	levels = [][]string{{"forbid", "deny", "error", "warn", "warning", "allow", "off", "none"}, {"strict", "standard", "basic", "off"}}
 )

@@ -4,6 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/check/lexer"
 	"github.com/zl/zl/internal/proof/syntax"
 )
@@ -86,7 +88,7 @@ func (s *source) assertsOnCall(i int, name string) bool {
 	return false
 }
 
-var assertionStart = syntax.Pattern(`(^|[{;] |=> )(assert( not)?|(await )?expect \(|(\w+ \. )?assert\w* (\. \w+ )?\() ` +
+var assertionStart = text.Pattern(`(^|[{;] |=> )(assert( not)?|(await )?expect \(|(\w+ \. )?assert\w* (\. \w+ )?\() ` +
 	`(! |await )?(\w+ \. )*$`)
 
 func (s *source) isAsserted(call int) bool {

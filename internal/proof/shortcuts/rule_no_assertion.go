@@ -3,6 +3,8 @@ package shortcuts
 import (
 	"slices"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/check/lexer"
 	"github.com/zl/zl/internal/proof/syntax"
 )
@@ -12,10 +14,10 @@ func noAssertionRule() rule {
 }
 
 var (
-	assertingName = syntax.Pattern(`(?i)assert|expect|should|verif|check|require|ensure|must|raises|throw|reject|warns|fail|` +
+	assertingName = text.Pattern(`(?i)assert|expect|should|verif|check|require|ensure|must|raises|throw|reject|warns|fail|` +
 		`snapshot|golden|compare|validate|deprecated_call|^(raise|panic|unwrap|fatalf?|errorf?|benchmark|satisfies)$|^_?(run_?)?test`)
 	// survivalTitle matches a test for which it is enough that nothing goes wrong.
-	survivalTitle = syntax.Pattern(`(?i)(n.?t|no|not|never|without)[ _]?(throw|crash|panic|rais|error|fail|hang|deadlock|warn|exception)|` +
+	survivalTitle = text.Pattern(`(?i)(n.?t|no|not|never|without)[ _]?(throw|crash|panic|rais|error|fail|hang|deadlock|warn|exception)|` +
 		`smoke|compil|race|concurren|import|types?\b|\b(ok|allowed|accepted|succeeds)\b`)
 )
 
@@ -83,8 +85,8 @@ func (s *source) assertionAt(i int) syntax.Span {
 }
 
 var (
-	plainAssertion  = syntax.Pattern(`^(assert\w*|expect|ok|[tT]rue|is|\w*[eE]qual\w*|to|be|toBe\w*)$`)
-	sameOnBothSides = syntax.Pattern(`^(?:assert (\w+) == (\w+)|[\w .!]*[eE]q\w* (?:! )?\( (?:t , )?(\w+) , (\w+) \)|` +
+	plainAssertion  = text.Pattern(`^(assert\w*|expect|ok|[tT]rue|is|\w*[eE]qual\w*|to|be|toBe\w*)$`)
+	sameOnBothSides = text.Pattern(`^(?:assert (\w+) == (\w+)|[\w .!]*[eE]q\w* (?:! )?\( (?:t , )?(\w+) , (\w+) \)|` +
 		`expect \( (\w+) \) \. to(?:Be|Equal) \( (\w+) \))$`)
 )
 

@@ -2,7 +2,7 @@ package shortcuts
 
 import (
 	"github.com/zl/zl/internal/check/lexer"
-	"github.com/zl/zl/internal/proof/syntax"
+	"github.com/zl/zl/internal/text"
 )
 
 func skippedTestRule() rule {
@@ -33,9 +33,9 @@ func everyTest(s *source) []hit {
 }
 
 var (
-	scriptSkip = syntax.Pattern(`^x\w+ |^\w+ (\. \w+ )*\. (skip|todo|fixme) |\b(skip|todo) : (true|")`)
-	markedSkip = syntax.Pattern(`@ (\w+ \. )*(skip|Disabled|Ignore)\b|skip[iI]f \( True\b|# \[ ignore \]`)
-	firstSkip  = syntax.Pattern(`^(pytest \. skip|self \. skipTest|\w+ \. (Skip|Skipf|SkipNow|skip|todo)) \(`)
+	scriptSkip = text.Pattern(`^x\w+ |^\w+ (\. \w+ )*\. (skip|todo|fixme) |\b(skip|todo) : (true|")`)
+	markedSkip = text.Pattern(`@ (\w+ \. )*(skip|Disabled|Ignore)\b|skip[iI]f \( True\b|# \[ ignore \]`)
+	firstSkip  = text.Pattern(`^(pytest \. skip|self \. skipTest|\w+ \. (Skip|Skipf|SkipNow|skip|todo)) \(`)
 )
 
 // isSkipped reports whether a test is skipped under no condition.
@@ -55,4 +55,4 @@ func (s *source) withoutTitle(t test) string {
 	return quotedText().ReplaceAllString(s.Text(t.marks), `""`)
 }
 
-var quotedText = syntax.Pattern(`"(\\.|[^"\\])*"`)
+var quotedText = text.Pattern(`"(\\.|[^"\\])*"`)

@@ -103,7 +103,7 @@ func (s *source) isDistinctive(literal syntax.Span) bool {
 	return whole > largestCode && !isNearPowerOfTwo
 }
 
-var ordinaryValue = syntax.Pattern(`(?i)^(-?[012](\.0)?|"\W*"|".{0,2}"|"_.*"|` +
+var ordinaryValue = text.Pattern(`(?i)^(-?[012](\.0)?|"\W*"|".{0,2}"|"_.*"|` +
 	`"(auto|default|none|null|nil|all|any|true|false|yes|off|nan|undefined|string|number|object|function|boolean|unknown|localhost)")$`)
 
 // loneAnswer recognises `if x == VALUE { return CONSTANT }` in a function that works its other answers out.

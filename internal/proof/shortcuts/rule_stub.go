@@ -3,6 +3,8 @@ package shortcuts
 import (
 	"slices"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/check/lexer"
 	"github.com/zl/zl/internal/proof/syntax"
 )
@@ -12,9 +14,9 @@ func stubRule() rule {
 }
 
 var (
-	unfinishedMessage = syntax.Pattern(`(?i)\b(todo|fixme|not (yet )?implemented|unimplemented|implement (me|this)|stub)\b`)
-	unfinishedComment = syntax.Pattern(`\b(TODO|FIXME)\b|(?i)\b(placeholder|not (yet )?implemented|for now|implement (me|this|later))\b`)
-	abstractMark      = syntax.Pattern(`(?i)abstract|overrid|subclass|\bABC|Protocol|Base|Mixin|Interface|Unimplemented|overload`)
+	unfinishedMessage = text.Pattern(`(?i)\b(todo|fixme|not (yet )?implemented|unimplemented|implement (me|this)|stub)\b`)
+	unfinishedComment = text.Pattern(`\b(TODO|FIXME)\b|(?i)\b(placeholder|not (yet )?implemented|for now|implement (me|this|later))\b`)
+	abstractMark      = text.Pattern(`(?i)abstract|overrid|subclass|\bABC|Protocol|Base|Mixin|Interface|Unimplemented|overload`)
 )
 
 func isStub(s *source, f *syntax.Function) string {

@@ -14,7 +14,7 @@ func suppressionRule() rule {
 }
 
 // A directive starts its comment. The groups are the directive, with the errors that it names, and what follows it.
-var directive = syntax.Pattern(`^(?://+|/\*+|#)\s*(` +
+var directive = text.Pattern(`^(?://+|/\*+|#)\s*(` +
 	`@ts-(?:ignore|nocheck|expect-error)|(?:eslint|oxlint)-disable(?:-next-line|-line)?(?: +[\w@][\w@/-]*(?:, *[\w@/-]+)*)?|` +
 	`biome-ignore \S+|(?:type|pyright): *ignore(?:\[[^\]]*\])?|mypy: *ignore-errors|(?:(?:ruff|flake8): *)?noqa(?:: *\w+(?:, *\w+)*)?|` +
 	`pylint: *disable=[\w, -]+\b|nolint(?::[\w,]+)?|lint:ignore \S+|pragma: *no cover|(?:istanbul|c8|v8) ignore(?: \w+)?` +

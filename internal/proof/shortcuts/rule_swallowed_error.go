@@ -3,6 +3,8 @@ package shortcuts
 import (
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/check/lexer"
 	"github.com/zl/zl/internal/proof/syntax"
 )
@@ -64,7 +66,7 @@ func (s *source) blanketHandlerAt(i int) (handler syntax.Span, found bool) {
 	return syntax.Span{}, false
 }
 
-var emptyCallback = syntax.Pattern(`^(\( (\w+ )?\)|\w+) => \{ \}$`)
+var emptyCallback = text.Pattern(`^(\( (\w+ )?\)|\w+) => \{ \}$`)
 
 // returnsNoError recognises a Go handler that only returns nil in the place of its function's error.
 func (s *source) returnsNoError(handler syntax.Span) bool {

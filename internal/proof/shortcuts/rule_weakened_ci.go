@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"gopkg.in/yaml.v3"
 
 	"github.com/zl/zl/internal/git"
-	"github.com/zl/zl/internal/proof/syntax"
 )
 
 func weakenedCIRule() rule {
@@ -16,16 +17,16 @@ func weakenedCIRule() rule {
 }
 
 var (
-	ciFile = syntax.Pattern(`^((\.github/workflows|\.circleci|\.buildkite|\.woodpecker|\.gitlab)/.+\.ya?ml|` +
+	ciFile = text.Pattern(`^((\.github/workflows|\.circleci|\.buildkite|\.woodpecker|\.gitlab)/.+\.ya?ml|` +
 		`(\.gitlab-ci|\.travis|\.drone|azure-pipelines|bitbucket-pipelines)\.ya?ml|Jenkinsfile)$`)
-	runsZl = syntax.Pattern(zlCommand)
+	runsZl = text.Pattern(zlCommand)
 	// Another workflow or a script may run anything.
-	runsTests = syntax.Pattern(zlCommand + `|\b(go|cargo|dotnet|bun|deno|npm|pnpm|yarn|make|just|rake|` +
+	runsTests = text.Pattern(zlCommand + `|\b(go|cargo|dotnet|bun|deno|npm|pnpm|yarn|make|just|rake|` +
 		`mvnw?|gradlew?|turbo|hatch|composer)\b.*` +
 		`\b(test|nextest|verify|check|run ci)\b|\b(pytest|unittest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|ctest|gotestsum)\b|` +
 		`\bnode .*--test\b|\.github/workflows/.+\.ya?ml|[\w-]*(test|ci)[\w/-]*\.sh\b`)
-	installs       = syntax.Pattern(`^\s*(echo\b|[\w ./-]*\b(pip3?|apt-get|npm|go) (install|i)\b[^&;]*$)`)
-	ignoresFailure = syntax.Pattern(`\|\|\s*(true|:|exit 0|echo\b.*)\s*$`)
+	installs       = text.Pattern(`^\s*(echo\b|[\w ./-]*\b(pip3?|apt-get|npm|go) (install|i)\b[^&;]*$)`)
+	ignoresFailure = text.Pattern(`\|\|\s*(true|:|exit 0|echo\b.*)\s*$`)
 )
 
 const zlCommand = `\bzl (completion-check|check)\b|/zl@`

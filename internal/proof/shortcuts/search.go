@@ -145,7 +145,7 @@ func (s *search) testsNear(name string) []string {
 
 func (s *search) roleOf(name string) syntax.Role { return syntax.RoleOf(s.Policy, s.TestSupport, name) }
 
-var testAffix = syntax.Pattern(`^test[_-]|([._-](test|spec)s?|Tests?|IT)$`)
+var testAffix = text.Pattern(`^test[_-]|([._-](test|spec)s?|Tests?|IT)$`)
 
 // subjectOf gives a source file and its test file the same name.
 func subjectOf(name string) string {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/zl/zl/internal/text"
+
 	"github.com/zl/zl/internal/proof/syntax"
 )
 
@@ -14,10 +16,10 @@ type setting struct {
 }
 
 var (
-	settingsFile = syntax.Pattern(`(?i)^(package\.json|[tj]sconfig.*\.json|pyproject\.toml|setup\.cfg|tox\.ini|\.?(mypy|pytest)\.(ini|toml)|` +
+	settingsFile = text.Pattern(`(?i)^(package\.json|[tj]sconfig.*\.json|pyproject\.toml|setup\.cfg|tox\.ini|\.?(mypy|pytest)\.(ini|toml)|` +
 		`pyrightconfig\.json|\.?ruff\.toml|\.flake8|\.coveragerc|\.?codecov\.ya?ml|\.(eslint|oxlint|nyc|c8)rc.*|biome\.jsonc?|` +
 		`(eslint|jest|vite|vitest|nyc)\.config\.\w+|\.golangci\.\w+|\.testcoverage\.ya?ml|Cargo\.toml|Makefile|pom\.xml|build\.gradle(\.kts)?)$`)
-	assignment = syntax.Pattern(`["']?([A-Za-z@][\w@/-]*)["']?\s*[:=]\s*\[?\s*["']?([\w.]+)|--([a-z][\w-]*)[ =]([\d.]+)|<(\w+)>([\d.]+)<`)
+	assignment = text.Pattern(`["']?([A-Za-z@][\w@/-]*)["']?\s*[:=]\s*\[?\s*["']?([\w.]+)|--([a-z][\w-]*)[ =]([\d.]+)|<(\w+)>([\d.]+)<`)
 )
 
 func settingsIn(content string) []setting {

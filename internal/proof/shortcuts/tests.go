@@ -63,7 +63,7 @@ func (s *source) isTestFunction(f *syntax.Function) bool {
 	return rustTestAttribute().MatchString(s.Text(f.Head))
 }
 
-var rustTestAttribute = syntax.Pattern(`# \[ (\w+ :: )?(rs)?test\b`)
+var rustTestAttribute = text.Pattern(`# \[ (\w+ :: )?(rs)?test\b`)
 
 // classOf returns the keyword of the Python or Java class that a function is a method of, or -1.
 func (s *source) classOf(f *syntax.Function) int {

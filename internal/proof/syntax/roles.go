@@ -2,10 +2,10 @@ package syntax
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/planning"
@@ -24,17 +24,13 @@ const (
 	ForeignCode
 )
 
-// Pattern compiles an expression when it is first needed, so that it costs nothing at the start of zl.
-func Pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	foreignPath = Pattern(`(^|/)(vendor|node_modules|third_party|_vendor|testdata|fixtures?|__fixtures__|dist|generated|__generated__)/|` +
+	foreignPath = text.Pattern(`(^|/)(vendor|node_modules|third_party|_vendor|testdata|fixtures?|__fixtures__|` +
+		`dist|generated|__generated__)/|` +
 		`(\.min\.js|\.pb\.go|_pb2(_grpc)?\.py|\.gen\.\w+|\.generated\.\w+)$`)
-	toolPath = Pattern(`(^|/)(_?examples?|benchmarks?|benches|bench|samples?|demos?|\.[\w-]+)/|` +
+	toolPath = text.Pattern(`(^|/)(_?examples?|benchmarks?|benches|bench|samples?|demos?|\.[\w-]+)/|` +
 		`\.config\.\w+$|\.test-d\.ts$|(^|/)(setup\.py|noxfile\.py|\.[^/]+)$`)
-	generatedMark = Pattern(`(?im)^\s*(//|#|/?\*).*(generated.*do not (edit|modify)|@generated|\bauto-?generated (file|by|from))`)
+	generatedMark = text.Pattern(`(?im)^\s*(//|#|/?\*).*(generated.*do not (edit|modify)|@generated|\bauto-?generated (file|by|from))`)
 )
 
 // RoleOf tells a file's role by its path. testSupport lists the files that are test code by their use.

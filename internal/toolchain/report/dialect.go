@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // Pattern returns a regular expression, which is compiled when it is first needed.
@@ -36,9 +37,7 @@ func (d *Dialect) LooksUnbuilt(output string) bool {
 	return slices.ContainsFunc(d.BuildErrors, func(phrase string) bool { return strings.Contains(output, phrase) })
 }
 
-var locationPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:file://)?((?:[A-Za-z]:)?[^\s():'"<>]+\.[A-Za-z]{1,5})(?::|", line | line )(\d+)`)
-})
+var locationPattern = text.Pattern(`(?:file://)?((?:[A-Za-z]:)?[^\s():'"<>]+\.[A-Za-z]{1,5})(?::|", line | line )(\d+)`)
 
 // Locate finds the first file and line in a message that is not a library's. Only a path that contains want counts.
 func (r *Report) Locate(message, want string) (file string, line int) {

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -138,7 +136,7 @@ func (r *Report) DropUnfinished() {
 	r.Tests = slices.DeleteFunc(r.Tests, func(test Test) bool { return test.Unfinished })
 }
 
-var objectAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` at 0x[0-9a-fA-F]{6,}>`) })
+var objectAddress = text.Pattern(` at 0x[0-9a-fA-F]{6,}>`)
 
 // Relativise takes out of the tests' ids what differs from run to run, or between a project and its copy:
 // the project's folder, and the addresses that Python prints for objects.

@@ -4,20 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // TAP is the Test Anything Protocol. Only top-level test points count, and subtests speak through their parent.
 func TAP() Format { return Format{Name: "tap", Parse: parseTAP} }
 
 var (
-	tapPoint = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(not )?ok\b\s*(\d*)\s*(?:- ?)?((?:\\.|.)*?)\s*(?:#\s*(?i:(skip|todo)).*)?$`)
-	})
-	tapPlan = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^1\.\.(\d+)\s*(?:#.*)?$`) })
+	tapPoint = text.Pattern(`^(not )?ok\b\s*(\d*)\s*(?:- ?)?((?:\\.|.)*?)\s*(?:#\s*(?i:(skip|todo)).*)?$`)
+	tapPlan  = text.Pattern(`^1\.\.(\d+)\s*(?:#.*)?$`)
 )
 
 type tapParser struct {

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/zl/zl/internal/text"
 )
 
 // TRX is the XML format of Visual Studio and dotnet test.
@@ -55,7 +57,7 @@ var (
 		return regexp.MustCompile(`(?m)\) \S+ (.+\.(?:cs|fs|vb)):\S+ (\d+)`)
 	})
 	// trxControl matches the control characters that loggers write as references, though XML forbids them.
-	trxControl = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&#x(?:[0-8BCEF]|1[0-9A-F]);`) })
+	trxControl = text.Pattern(`&#x(?:[0-8BCEF]|1[0-9A-F]);`)
 )
 
 func parseTRX(into *Report, source io.Reader) error {
