@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/zl/zl/cmd/zl/internal/cli"
+	_ "github.com/zl/zl/cmd/zl/internal/lategc" // for a quicker start
 )
 
 func main() {

@@ -12,7 +12,6 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -23,17 +22,10 @@ import (
 
 // Main runs zl and returns its exit code.
 func Main(argv []string, stdin, stdout, stderr *os.File) int {
-	deferFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	in := &invocation{output: newOutput(stdout, stderr, argv[1:]), stdin: stdin, root: tree()}
 	return in.finish(dispatch(ctx, in, argv))
-}
-
-// deferFirstCollection lets the heap reach 32 MiB, which most commands never do, before the collector runs as usual.
-func deferFirstCollection() {
-	usual := debug.SetGCPercent(800)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // dispatch runs the command that argv names, or prints its help.
