@@ -9,7 +9,7 @@ command -v zig >/dev/null || { echo "zig is not on PATH; conda-forge has it: mic
 case $arch in amd64) cpu=x86_64 ;; arm64) cpu=aarch64 ;; esac
 case $os in
 linux) target=$cpu-linux-musl linking="-extldflags=-static" ;; # so that it runs on every distribution
-windows) target=$cpu-windows-gnu linking="-extldflags=-Wl,--build-id=none" ;;
+windows) target=$cpu-windows-gnu linking="-extldflags=-s" ;; # or the file would hold a hash of temporary paths
 darwin) target=$cpu-macos.12.0 ;;
 esac
 
