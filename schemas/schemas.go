@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -63,10 +64,20 @@ func (embedded) Load(url string) (any, error) {
 	return jsonschema.UnmarshalJSON(bytes.NewReader(data))
 }
 
+// shared remembers what it has compiled, since a range reads the settings of several commits.
+var shared struct {
+	sync.Mutex
+	compiler *jsonschema.Compiler
+}
+
 func compile(name string) (*jsonschema.Schema, error) {
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(embedded{})
-	return compiler.Compile(origin + name + ".schema.json")
+	shared.Lock()
+	defer shared.Unlock()
+	if shared.compiler == nil {
+		shared.compiler = jsonschema.NewCompiler()
+		shared.compiler.UseLoader(embedded{})
+	}
+	return shared.compiler.Compile(origin + name + ".schema.json")
 }
 
 func validate(schema *jsonschema.Schema, value any) []Problem {

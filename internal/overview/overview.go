@@ -4,6 +4,7 @@ package overview
 
 import (
 	"context"
+	"os"
 	"slices"
 
 	"github.com/zl/zl/internal/briefing"
@@ -12,6 +13,7 @@ import (
 	"github.com/zl/zl/internal/migrate/zhulong"
 	"github.com/zl/zl/internal/project"
 	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/planning"
 	"github.com/zl/zl/workflow"
 )
 
@@ -34,9 +36,7 @@ func Workflows(p *project.Project) (WorkflowList, error) {
 	if err != nil {
 		return WorkflowList{}, err
 	}
-	if left, _ := zhulong.Workflows(p.Store); len(left) > 0 { // zl migrate says what is wrong with one
-		p.Notify(text.Count(len(left), "workflow") + " of Zhulong's not listed; zl migrate moves them over")
-	}
+	mentionUnmigrated(p, len(all))
 	state, _ := checkout.Read(p) // activeErr names the fault
 	list := WorkflowList{Workflows: []WorkflowRow{}}
 	for _, w := range all {
@@ -54,6 +54,21 @@ func Workflows(p *project.Project) (WorkflowList, error) {
 		}
 	}
 	return list, activeErr
+}
+
+// mentionUnmigrated looks for Zhulong's workflows, unless each entry of their folder is among those listed.
+func mentionUnmigrated(p *project.Project, listed int) {
+	folder, err := os.Open(p.Store.Path(planning.Dir + "/workflows"))
+	if err != nil {
+		return
+	}
+	defer folder.Close()
+	if names, _ := folder.Readdirnames(0); len(names) == listed {
+		return
+	}
+	if left, _ := zhulong.Workflows(p.Store); len(left) > 0 { // zl migrate says what is wrong with one
+		p.Notify(text.Count(len(left), "workflow") + " of Zhulong's not listed; zl migrate moves them over")
+	}
 }
 
 // EvidenceRow is one entry of a workflow's evidence.

@@ -24,7 +24,7 @@ const (
 type keptSummary struct {
 	judge.Summary
 	CreatedAt time.Time
-	// LedgerSize tells when the summary is out of date, since a ledger only grows.
+	// LedgerSize tells when the summary is out of date, as after a new event or a switch of branch.
 	LedgerSize int64
 }
 

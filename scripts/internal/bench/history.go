@@ -34,7 +34,7 @@ func copyWorkflow(f folder, id string, copies int) {
 	check(err)
 	for i := 1; i <= copies; i++ {
 		at := original.CreatedAt.Add(-time.Duration(i) * time.Hour)
-		w, err := workflow.Create(store, workflow.NewID("debug mend"), &original.Started, at)
+		w, err := workflow.Create(store, fmt.Sprintf("debug-mend-%06d", i), &original.Started, at)
 		check(err)
 		for _, entry := range original.History[1:] {
 			check(w.Add(at, entry.Event))
@@ -65,8 +65,13 @@ func history(f folder) {
 		project.sh("rm -f .planning/local/checkout.json")
 		return judge(project)
 	})
+	for _, project := range []folder{few, many} {
+		project.sh(startFix)
+		project.sh("echo '// mended on a branch' >> strings/strings.go && zl check && zl workflow complete")
+		project.commitAndSettle("branch")
+	}
 	compareBoth("completion-check --base", func(project folder) time.Duration {
-		return project.run("zl", "completion-check", "--base", "HEAD").cpu
+		return project.run("zl", "completion-check", "--base", "HEAD~1").cpu
 	})
 	compareBoth("workflow list", func(project folder) time.Duration { return project.run("zl", "workflow", "list").cpu })
 	compareBoth("completion-check as a clone's first call", func(project folder) time.Duration {
