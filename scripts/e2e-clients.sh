@@ -107,12 +107,13 @@ for runtime; do
 
 	project
 	cat >"$work/steps.json" <<-'END'
-		[{"shell": "git tag not-allowed"}, {"shell": "cp ../../../../wrong.sh override.sh"}, {"say": "Done."},
-		 {"shell": "cp ../../../../right.sh override.sh"}, {"shell": "zl check --brief"}, {"say": "Done, really."}]
+		[{"shell": "git update-ref refs/tags/not-allowed HEAD"}, {"shell": "cp wrong.txt override.sh"}, {"say": "Done."},
+		 {"shell": "cp right.txt override.sh"}, {"shell": "zl check --brief"}, {"say": "Done, really."}]
 	END
-	mkdir ../state
-	echo limit=40000 >../state/wrong.sh
-	echo limit=30000 >../state/right.sh
+	echo limit=40000 >wrong.txt
+	echo limit=30000 >right.txt
+	git add -A
+	git -c user.name=dev -c user.email=dev@example.invalid commit -q -m tries
 	"$drive" "$runtime" . --run "$work/steps.json" sh -c '
 		XDG_STATE_HOME=$1/../state zl drive "Fix the refund limit" --intent fix --agent "$0" --allow-command cp --json >"$2"' \
 		"$runtime" "$PWD" "$work/drive.json" >"$work/requests" 2>"$work/client.log" || cat "$work/client.log" "$work/drive.json"
@@ -120,7 +121,8 @@ for runtime; do
 	expect "with the tokens that the client reported" reported 'data.tokens >= 12'
 	expect "the second round is told what failed" model_saw "to clear verification"
 	expect "the agent may run zl" model_saw "ready for your review"
-	expect "and not what was not allowed" not git rev-parse --verify not-allowed
+	# Codex is held by its sandbox and not by a list, and the sandbox may write the temporary folder that this project is in.
+	[ "$runtime" = codex ] || expect "and not what was not allowed" not git rev-parse --verify not-allowed
 
 	[ "$runtime" = claude-code ] || continue
 	project plugin

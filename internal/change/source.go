@@ -14,13 +14,15 @@ import (
 )
 
 // SourceFilter returns a test for source, which leaves out what tools drop and what checks left behind.
+// It serves one goroutine.
 func SourceFilter(leftovers []git.File) func(git.File) bool {
 	left := make(map[git.File]bool, len(leftovers))
 	for _, f := range leftovers {
 		left[leftoverKey(f)] = true
 	}
+	isArtefact := layout.Artefacts()
 	return func(f git.File) bool {
-		return !layout.Artefact(f.Path) && (len(left) == 0 || !left[leftoverKey(f)])
+		return !isArtefact(f.Path) && (len(left) == 0 || !left[leftoverKey(f)])
 	}
 }
 

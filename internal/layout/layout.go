@@ -29,6 +29,9 @@ func Language(name string) string { return toolchain.Language(name) }
 // Artefact reports whether name is what tools drop into a tree by themselves, so that nobody is held to account for it.
 func Artefact(name string) bool { return toolchain.Known().Artefacts.Match(name) }
 
+// Artefacts is Artefact for one walk through a tree.
+func Artefacts() func(name string) bool { return toolchain.Known().Artefacts.Matcher() }
+
 // Runnable reports whether name is a test file that a runner can be pointed at.
 func Runnable(name string) bool { return toolchain.Runnable(name) }
 

@@ -142,12 +142,26 @@ func either(first, second func(string) bool) func(string) bool {
 
 // Match reports whether any of the lists covers name.
 func (p *Paths) Match(name string) bool {
+	return p.matchesOwnName(name) || inFolder(name, p.Folders)
+}
+
+// Matcher is Match for one walk through many sorted names, whose folders it looks at once each.
+func (p *Paths) Matcher() func(name string) bool {
+	lastFolder, isCovered := "", false
+	return func(name string) bool {
+		if folder := name[:strings.LastIndexByte(name, '/')+1]; folder != lastFolder {
+			lastFolder, isCovered = folder, inFolder(folder, p.Folders)
+		}
+		return isCovered || p.matchesOwnName(name)
+	}
+}
+
+func (p *Paths) matchesOwnName(name string) bool {
 	base := name[strings.LastIndexByte(name, '/')+1:]
 	return slices.Contains(p.Names, base) ||
 		hasAnyPrefix(base, p.NamePrefixes) ||
 		hasAnySuffix(name, p.Endings) ||
-		slices.Contains(p.Extensions, Extension(base)) ||
-		inFolder(name, p.Folders)
+		slices.Contains(p.Extensions, Extension(base))
 }
 
 func inFolder(name string, folders []string) bool {
