@@ -176,7 +176,8 @@ func (h *hearing) findAtBase(ctx context.Context, s *standing) error {
 
 // checkControl voids the failures of a test that the replay folder itself may be the cause of.
 func (h *hearing) checkControl(ctx context.Context, s *standing) error {
-	if !s.old.Ran() && s.base <= observe.Passes && !h.missesOldTests() {
+	neverRan := s.base == observe.Absent && s.old == observe.Absent && !s.now.Ran() && !s.failedEarlier
+	if neverRan || !s.old.Ran() && s.base <= observe.Passes && !h.missesOldTests() {
 		return nil
 	}
 	ran, err := h.observe(ctx, control)
