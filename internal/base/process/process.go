@@ -4,6 +4,7 @@ package process
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os/exec"
 	"slices"
@@ -53,6 +54,9 @@ func Run(ctx context.Context, job Job) (Exit, error) {
 
 	started := time.Now()
 	processes, err := startGroup(ctx, cmd)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil { // the limit was reached before the start
+		return Exit{Code: -1, Duration: time.Since(started), TimedOut: true}, nil
+	}
 	if err != nil {
 		return Exit{}, err
 	}
