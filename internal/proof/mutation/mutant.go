@@ -37,32 +37,47 @@ func (m mutant) survivor() proof.Survivor {
 }
 
 func (m mutant) diff() string {
-	const mostLines, longestLine = 6, 200
-	before := strings.Split(m.file.Content, "\n")
-	removed := []string{before[m.line-1]}
-	added := strings.Split(m.content(), "\n")[m.line-1]
+	removed := linesAround(m.file.Content, m.Range)
+	added := linesAround(m.content(), lexer.Range{Start: m.Start, End: m.Start + len(m.replacement)})
 	if m.empties() {
 		body := m.file.Statements(m.function)
-		removed = before[m.file.At(body.From).Line-1 : m.file.At(body.To-1).EndLine()]
+		removed = linesAround(m.file.Content, lexer.Range{Start: m.file.At(body.From).Start, End: m.file.At(body.To - 1).End})
 		indent := removed[0][:len(removed[0])-len(strings.TrimLeft(removed[0], " \t"))]
-		added = indent + m.returns
+		added = []string{indent + m.returns}
 	}
-	if len(removed) > mostLines {
-		removed = append(removed[:mostLines-1:mostLines-1], " ...")
+	if strings.TrimSpace(strings.Join(added, "")) == "" {
+		added = nil
 	}
-	var lines []string
-	for _, line := range removed {
-		lines = append(lines, "-"+text.Clip(line, longestLine))
-	}
-	return strings.Join(append(lines, "+"+text.Clip(added, longestLine)), "\n")
+	return strings.Join(slices.Concat(marked("-", removed), marked("+", added)), "\n")
 }
 
-// mutantsOf returns those that empty the functions around some lines, and at most one for each of the lines.
-func mutantsOf(file *newcode.File, lines proof.Lines) (emptied, onLines []mutant) {
+// linesAround returns the whole lines in which a part of a text lies.
+func linesAround(content string, part lexer.Range) []string {
+	start := strings.LastIndexByte(content[:part.Start], '\n') + 1
+	rest, _, _ := strings.Cut(content[part.End:], "\n")
+	return strings.Split(content[start:part.End]+rest, "\n")
+}
+
+func marked(mark string, lines []string) []string {
+	const mostLines, longestLine = 6, 200
+	if len(lines) > mostLines {
+		lines = append(lines[:mostLines-1:mostLines-1], " ...")
+	}
+	var shown []string
+	for _, line := range lines {
+		shown = append(shown, mark+text.Clip(line, longestLine))
+	}
+	return shown
+}
+
+// mutantsOf returns those that empty the functions around the lines that ran, and at most one for each new line
+// that may have run.
+func mutantsOf(file *source) (emptied, onLines []mutant) {
 	if !syntax.Knows(file.Path) {
 		return nil, nil
 	}
-	arid := aridTokens(file.File)
+	arid := aridTokens(file.File.File)
+	code := proof.LinesOf(file.WithoutDeclarations())
 	var functions []*syntax.Function
 	for from := 0; from < len(file.Tokens); {
 		line := syntax.Span{From: from, To: from + 1}
@@ -70,10 +85,11 @@ func mutantsOf(file *newcode.File, lines proof.Lines) (emptied, onLines []mutant
 			line.To++
 		}
 		from = line.To
-		if !lines.Has(file.At(line.From).Line) || !file.InProduct(line.From) {
+		number := file.At(line.From).Line
+		if !code.Has(number) || file.notRun.Has(number) || !file.InProduct(line.From) {
 			continue
 		}
-		for i := line.From; i < line.To; i++ {
+		for i := line.From; i < line.To && file.run.Has(number); i++ {
 			if f := file.Named(i); f != nil && !arid[i] && !slices.Contains(functions, f) {
 				functions = append(functions, f)
 			}
@@ -83,7 +99,7 @@ func mutantsOf(file *newcode.File, lines proof.Lines) (emptied, onLines []mutant
 		}
 	}
 	for _, f := range functions {
-		if m, found := emptying(file, f); found {
+		if m, found := emptying(file.File, f); found {
 			emptied = append(emptied, m)
 		}
 	}

@@ -2,6 +2,7 @@ package mutation
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -10,12 +11,15 @@ import (
 
 	"github.com/zl/zl/internal/proof"
 	"github.com/zl/zl/internal/proof/newcode"
-	"github.com/zl/zl/internal/proof/syntax"
 )
 
 func allMutants(name, content string) (emptied, onLines []mutant) {
-	file := &newcode.File{File: syntax.Parse(name, content, syntax.ProductCode), Content: content}
-	return mutantsOf(file, proof.Lines{{1, strings.Count(content, "\n") + 1}})
+	return mutantsOfEdit(name, "", content)
+}
+
+func mutantsOfEdit(name, before, after string) (emptied, onLines []mutant) {
+	file := newcode.Of(name, before, after)
+	return mutantsOf(&source{File: &file, run: proof.LinesOf(file.Executable())})
 }
 
 var wrappers = map[string][2]string{
@@ -32,16 +36,20 @@ var statements = []struct{ file, code, mutated string }{
 	{"a.go", "total += n", "total -= n"},
 	{"a.go", "var p *Item = -n", ""},
 	{"a.go", "n := <-items", ""},
-	{"a.go", "if ok { use() }", "if (!(ok)) { use() }"},
+	{"a.go", "if ok { use() }", "if (ok) && false { use() }"},
 	{"a.go", "store.Save(n)", "if false { store.Save(n) }"},
 	{"a.go", `log.Printf("%d", n+1)`, ""},
 	{"a.go", `if n > 1 { log.Print("many") }`, ""},
 	{"a.go", "timeout := n * time.Second", ""},
 	{"a.go", "items := make([]int, 0, n+1)", ""},
-	{"a.go", "if a > b { b = a }", "if (!(a > b)) { b = a }"},
+	{"a.go", "if a > b { b = a }", "if (a > b) && false { b = a }"},
 	{"a.py", "return a and not b", "return a or not b"},
 	{"a.py", "return True", "return False"},
-	{"a.py", "if items: use()", "if (not (items)): use()"},
+	{"a.py", "if items: use()", "if (items) and False: use()"},
+	{"a.py", "return a if ok else b", "return a if (ok) and False else b"},
+	{"a.py", "return [a for a in b if ok]", ""},
+	{"a.ts", "const s = ends(a) ? cut(a) : a;", "const s = (ends(a)) && false ? cut(a) : a;"},
+	{"a.ts", "const s = a?.b ?? c;", ""},
 	{"a.py", "return f(*args, **options)", ""},
 	{"a.py", `return "a > b" + name`, ""},
 	{"a.py", "self.logger.info(n + 1)", ""},
@@ -68,6 +76,50 @@ func TestALineGetsAtMostOneMutant(t *testing.T) {
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: %s: got %q, want %q", test.file, test.code, got, want)
+		}
+	}
+}
+
+// The text between « and » is what the change adds. An empty mutant says that the addition gets none.
+var additions = []struct{ file, code, mutant string }{
+	{"a.ts", "if (a !== 1« && a !== 2») use();", "if (a !== 1) use();"},
+	{"a.ts", "const o = «given(a) || »options;", "const o = options;"},
+	{"a.ts", "const o = options« || {}»;", "const o = options;"},
+	{"a.py", "if (\n  a.b(c)«\n  and not d»\n ):\n  use()", "if (\n  a.b(c)\n ):\n  use()"},
+	{"a.go", "if a == nil« || same(a, b)» {\nuse()\n}", "if a == nil || (false && same(a, b)) {\nuse()\n}"},
+	{"a.go", "«if ok {\n»use()«\n}»", "if (ok) || true {\nuse()\n}"},
+	{"a.go", "use()«\nreturn»", "use()\nif false { return }"},
+	{"a.go", "use()«\npath = clean(path)»", "use()\nif false { path = clean(path) }"},
+	{"a.go", "use()«\npath := clean(raw)»", ""},
+	{"a.py", "use()«\n self.items[0].name = clean(a)»", "use()\n pass"},
+	{"a.py", "use()«\n name = clean(a)»", ""},
+	{"a.py", "use(name)«\n name = clean(name)»", "use(name)\n pass"},
+	{"a.py", "return show(a«, color=color»)", "return show(a, )"},
+	{"a.py", "return show(a«, color»)", ""},
+	{"a.py", "return a in (1, «2, »3)", "return a in (1,  3)"},
+	{"a.py", "a: dict[str, «list, »int] = g()", ""},
+	{"a.ts", "return { a: 1, «b: 2, c: 3, »d: 4 };", "return { a: 1,  c: 3, d: 4 };"},
+	{"a.ts", "return { a: 1, b: «-»2 };", ""},
+	{"a.ts", "let o: { a: A, «b: B» };", ""},
+	{"a.go", "}\n\nvar types = []string{\n\"a\",\n«\"b\",\n»", "}\n\nvar types = []string{\n\"a\",\n\n"},
+}
+
+func TestWhatWasAddedToOldCodeIsTakenOutAgain(t *testing.T) {
+	added := regexp.MustCompile(`(?s)«.*?»`)
+	for _, test := range additions {
+		around := wrappers[test.file]
+		before := added.ReplaceAllString(test.code, "")
+		after := strings.NewReplacer("«", "", "»", "").Replace(test.code)
+		_, mutants := mutantsOfEdit(test.file, around[0]+before+around[1], around[0]+after+around[1])
+		var got, want []string
+		for _, m := range mutants {
+			got = append(got, m.content())
+		}
+		if test.mutant != "" {
+			want = []string{around[0] + test.mutant + around[1]}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: %q: got %q, want %q", test.file, test.code, got, want)
 		}
 	}
 }
@@ -99,11 +151,13 @@ func TestEveryMutantOfAnyTextDiffersFromIt(t *testing.T) {
 	for _, test := range statements {
 		words = append(words, strings.Fields(test.code)...)
 	}
-	words = append(words, "\n", "\n ", "=>", "(", ")", "{", "}")
+	words = append(words, "\n", "\n ", "=>", "(", ")", "{", "}", "[", "]", ",", "=", "||")
 	rapid.Check(t, func(t *rapid.T) {
 		for _, name := range slices.Sorted(maps.Keys(wrappers)) {
-			content := wrappers[name][0] + strings.Join(rapid.SliceOf(rapid.SampledFrom(words)).Draw(t, "words"), " ") + wrappers[name][1]
-			emptied, onLines := allMutants(name, content)
+			drawn := rapid.SliceOf(rapid.SampledFrom(words)).Draw(t, "words")
+			kept := rapid.IntRange(0, len(drawn)).Draw(t, "kept")
+			content := wrappers[name][0] + strings.Join(drawn, " ") + wrappers[name][1]
+			emptied, onLines := mutantsOfEdit(name, wrappers[name][0]+strings.Join(drawn[:kept], " ")+wrappers[name][1], content)
 			for _, m := range append(emptied, onLines...) {
 				if m.content() == content || m.survivor().Diff == "" {
 					t.Fatalf("%q: %+v changes nothing", content, m)

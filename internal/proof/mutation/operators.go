@@ -4,32 +4,53 @@ import (
 	"slices"
 
 	"github.com/zl/zl/internal/check/lexer"
-	"github.com/zl/zl/internal/proof/newcode"
 	"github.com/zl/zl/internal/proof/syntax"
 )
 
 // An operator returns its mutant of the token at i, if it has one. It fills in what is replaced, with what, and the wording.
-type operator func(file *newcode.File, i int) (mutant, bool)
+type operator func(file *source, i int) (mutant, bool)
 
 // operators come in the order of what their survivors are worth: a missed boundary first.
 var operators = []operator{
 	swap(map[string]string{">": ">=", ">=": ">", "<": "<=", "<=": "<"}),
+	dropOperand,
+	dropEntry,
 	swap(map[string]string{"&&": "||", "||": "&&", "and": "or", "or": "and"}),
+	fixCondition,
+	fixChoice,
 	swap(map[string]string{"==": "!=", "!=": "==", "===": "!==", "!==": "==="}),
 	swap(map[string]string{"+": "-", "-": "+", "*": "/", "/": "*", "%": "*"}),
 	negateCondition,
 	flipResult,
 	dropCall,
+	dropStatement,
 }
 
-func mutantOn(file *newcode.File, line syntax.Span, arid []bool) (mutant, bool) {
+// onData are the operators for a line that coverage has no word for, or that lies outside any function.
+var onData = []operator{dropOperand, dropEntry}
+
+func mutantOn(file *source, line syntax.Span, arid []bool) (mutant, bool) {
+	var anywhere, inFunction []int
+	for i := line.From; i < line.To; i++ {
+		if arid[i] {
+			continue
+		}
+		anywhere = append(anywhere, i)
+		if file.Around(i) != nil && file.run.Has(file.At(i).Line) {
+			inFunction = append(inFunction, i)
+		}
+	}
+	if len(inFunction) > 0 {
+		return firstMutant(file, operators, inFunction)
+	}
+	return firstMutant(file, onData, anywhere)
+}
+
+func firstMutant(file *source, operators []operator, tokens []int) (mutant, bool) {
 	for _, mutate := range operators {
-		for i := line.From; i < line.To; i++ {
-			if arid[i] || file.Around(i) == nil {
-				continue
-			}
+		for _, i := range tokens {
 			if m, found := mutate(file, i); found {
-				m.file = file
+				m.file = file.File
 				m.line = file.At(i).Line
 				m.function = file.Named(i)
 				return m, true
@@ -44,7 +65,7 @@ func replacing(token lexer.Token, replacement string) mutant {
 }
 
 func swap(replacements map[string]string) operator {
-	return func(file *newcode.File, i int) (mutant, bool) {
+	return func(file *source, i int) (mutant, bool) {
 		token := file.At(i)
 		replacement, found := replacements[token.Text]
 		isKeyword := token.Kind == lexer.Word
@@ -56,7 +77,7 @@ func swap(replacements map[string]string) operator {
 }
 
 // isBinary tells an operator between two values from a sign, a pointer, a type's bracket or a part of a longer operator.
-func isBinary(file *newcode.File, i int) bool {
+func isBinary(file *source, i int) bool {
 	before, token, after := file.At(i-1), file.At(i), file.At(i+1)
 	followsValue := before.Closes() || before.Kind != lexer.Punct && !file.Is(i-1, "return", "case", "in", "yield", "if", "else", "lambda")
 	if !followsValue || file.Is(i-1, "}") {
@@ -73,7 +94,7 @@ func isBinary(file *newcode.File, i int) bool {
 }
 
 // changesNothing recognises the swaps that no test could tell from the original, or that could not build.
-func changesNothing(file *newcode.File, i int) bool {
+func changesNothing(file *source, i int) bool {
 	line := file.LineAround(i)
 	switch {
 	case file.Is(i, "+", "%", "*"):
@@ -87,7 +108,7 @@ func changesNothing(file *newcode.File, i int) bool {
 }
 
 // picksAnOperand recognises a minimum or a maximum, as in `if a > b { b = a }`, where the boundary makes no difference.
-func picksAnOperand(file *newcode.File, i int) bool {
+func picksAnOperand(file *source, i int) bool {
 	left, right := file.At(i-1).Text, file.At(i+1).Text
 	next := i + 2
 	for file.Is(next, ")", "{", ":", "?") {
@@ -103,54 +124,41 @@ func picksAnOperand(file *newcode.File, i int) bool {
 	return next > i+2 && isWholeResult && file.Is(next, left, right) && !file.Is(i-2, ".")
 }
 
-func negateCondition(file *newcode.File, i int) (mutant, bool) {
-	if !file.Is(i, "if", "elif") || !file.StartsLine(i) && !file.Is(i-1, "else") {
-		return mutant{}, false
-	}
-	condition := syntax.Span{From: i + 1, To: file.Skip(i + 1)}
-	not := "(!"
-	switch file.Language {
-	case lexer.Python:
-		condition.To = file.IndentedBlock(i).From - 1
-		not = "(not "
-	case lexer.Go, lexer.Rust:
-		condition.To = file.BraceAfter(i)
-	}
-	last := file.At(condition.To - 1)
-	if condition.Length() <= 0 || last.EndLine() != file.At(i).Line || file.Has(condition, ";", "let") {
-		return mutant{}, false
-	}
-	place := lexer.Range{Start: file.At(condition.From).Start, End: last.End}
-	replacement := not + "(" + file.Content[place.Start:place.End] + "))"
-	return mutant{Range: place, replacement: replacement, change: "this condition is negated"}, true
-}
-
-func flipResult(file *newcode.File, i int) (mutant, bool) {
+func flipResult(file *source, i int) (mutant, bool) {
 	opposite := map[string]string{"true": "false", "false": "true", "True": "False", "False": "True"}[file.At(i).Text]
 	return replacing(file.At(i), opposite), opposite != "" && file.Is(i-1, "return")
 }
 
 // dropCall removes a call that stands alone on its line, and so is made for its effect.
-func dropCall(file *newcode.File, i int) (mutant, bool) {
+func dropCall(file *source, i int) (mutant, bool) {
 	open := i + 1
 	for file.Is(open, ".") {
 		open += 2
 	}
 	end := file.Skip(open)
-	isStatement := file.StartsLine(i) && !file.Is(file.At(i).Parent, "(", "[") && !file.Is(i-1, ",", "=", "=>", ":", "?", "&&", "||") ||
-		file.Language == lexer.Python && file.StartsLine(i) && file.At(i).Parent < 0
 	endsThere := file.Is(end, ";") || file.StartsLine(end) && !file.Is(end, ".", "?.") && file.Language != lexer.Rust ||
 		end == len(file.Tokens)
 	isKeyword := file.Is(i, "if", "for", "while", "switch", "return", "super", "panic", "yield", "raise", "throw")
-	if !isStatement || file.Word(i) == "" || isKeyword || !file.Is(open, "(") || !endsThere || file.At(end-1).Line != file.At(i).Line {
+	if !startsStatement(file, i) || file.Word(i) == "" || isKeyword || !file.Is(open, "(") || !endsThere {
 		return mutant{}, false
 	}
-	m := mutant{Range: lexer.Range{Start: file.At(i).Start, End: file.At(end - 1).End}, change: "this call is left out"}
+	return leavingOut(file, syntax.Span{From: i, To: end}, "this call is left out"), true
+}
+
+func startsStatement(file *source, i int) bool {
+	if file.Language == lexer.Python {
+		return file.StartsLine(i) && file.At(i).Parent < 0
+	}
+	return file.StartsLine(i) && !file.Is(file.At(i).Parent, "(", "[") && !file.Is(i-1, ",", "=", "=>", ":", "?", "&&", "||")
+}
+
+func leavingOut(file *source, statement syntax.Span, change string) mutant {
+	m := mutant{Range: file.rangeOf(statement), change: change}
 	switch file.Language {
 	case lexer.Python:
 		m.replacement = "pass"
 	case lexer.Go: // its names must stay in use
-		m.replacement = "if false { " + file.Content[m.Start:m.End] + " }"
+		m.replacement = "if false { " + file.textOf(statement) + " }"
 	}
-	return m, true
+	return m
 }

@@ -57,16 +57,15 @@ func (j Job) Run(ctx context.Context) (proof.Mutation, error) {
 func (j Job) mutants() []mutant {
 	var first, second []mutant
 	for i := range j.Change.Files {
-		file := &j.Change.Files[i]
-		emptied, onLines := mutantsOf(file, j.linesToMutate(file))
+		emptied, onLines := mutantsOf(j.withCoverage(&j.Change.Files[i]))
 		first = append(first, emptied...)
 		second = append(second, onLines...)
 	}
 	return append(first, second...)
 }
 
-// linesToMutate returns the lines that were run or, where no check could measure them, all that are new.
-func (j Job) linesToMutate(file *newcode.File) proof.Lines {
+// withCoverage takes all new lines to have run where no check could measure them.
+func (j Job) withCoverage(file *newcode.File) *source {
 	var measured []proof.MeasuredFile
 	for _, suite := range j.Suites {
 		if found, isListed := suite.Measure.File(file.Path); isListed {
@@ -74,9 +73,9 @@ func (j Job) linesToMutate(file *newcode.File) proof.Lines {
 		}
 	}
 	if merged := newcode.Merge(measured); len(merged) > 0 && merged[0].Unmeasured == "" {
-		return merged[0].Run
+		return &source{File: file, run: merged[0].Run, notRun: merged[0].NotRun}
 	}
-	return proof.LinesOf(file.Executable())
+	return &source{File: file, run: proof.LinesOf(file.Executable())}
 }
 
 // try gives a mutant to each check that may reach it, until one notices it.

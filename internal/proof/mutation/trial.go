@@ -55,11 +55,14 @@ func (s *Suite) targets(ctx context.Context, m mutant, stage int) (targets []str
 	selection := s.Variants.Selection
 	measured, _ := s.Measure.File(m.file.Path)
 	if reaching := selection.Holding(measured.Tests); reaching != nil {
-		// Other tests may reach the lines of an emptied function that did not change.
 		if stage == 0 {
 			return reaching, true
 		}
-		return nil, m.empties() && len(m.file.Lines) < m.file.At(m.function.Body.To-1).Line-m.line
+		// Other tests may reach the lines of an emptied function that did not change, or read a table.
+		if m.empties() {
+			return nil, len(m.file.Lines) < m.file.At(m.function.Body.To-1).Line-m.line
+		}
+		return nil, m.function == nil || !measured.Run.Has(m.line)
 	}
 	affected, isKnown := s.affected[m.file.Path]
 	own := path.Dir(m.file.Path)

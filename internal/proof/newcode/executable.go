@@ -9,13 +9,22 @@ import (
 
 // Executable keeps the new lines that do something, as far as their text shows. A run knows better, if it loaded the file.
 func (f File) Executable() []int {
+	return f.linesWith(func(i int) bool { return f.Around(i) != nil || f.runsAtTopLevel() })
+}
+
+// WithoutDeclarations keeps the new lines that are no import, type or docstring.
+func (f File) WithoutDeclarations() []int {
+	return f.linesWith(func(int) bool { return true })
+}
+
+func (f File) linesWith(counts func(token int) bool) []int {
 	does := map[int]bool{}
 	for i := 0; i < len(f.Tokens); i++ {
 		if declaration := f.declarationAt(i); declaration.Length() > 0 {
 			i = declaration.To - 1
 			continue
 		}
-		if f.InProduct(i) && (f.Around(i) != nil || f.runsAtTopLevel()) {
+		if f.InProduct(i) && counts(i) {
 			does[f.At(i).Line] = true
 		}
 	}

@@ -22,7 +22,7 @@ type codeLine struct {
 }
 
 func compare(name, before, after string) edit {
-	e := edit{file: File{File: syntax.Parse(name, after, syntax.ProductCode), Content: after}}
+	e := edit{file: File{File: syntax.Parse(name, after, syntax.ProductCode), Content: after, replaced: map[int]string{}}}
 	if syntax.IsGenerated(after, func() string { return before }) {
 		return e
 	}
@@ -30,7 +30,11 @@ func compare(name, before, after string) edit {
 	newCode := codeByLine(e.file.Code)
 	var added, removed []codeLine
 	endHunk := func() {
-		if joined(added) != joined(removed) { // otherwise it was only formatted
+		was := joined(removed)
+		for _, line := range added {
+			e.file.replaced[line.number] = was
+		}
+		if joined(added) != was { // otherwise it was only formatted
 			e.added = append(e.added, added...)
 			e.removed = append(e.removed, removed...)
 		}
@@ -50,17 +54,25 @@ func compare(name, before, after string) edit {
 	return e
 }
 
-// codeByLine leaves out what a formatter may add or take away.
+// comparableToken is empty for what a formatter may add or take away.
+func comparableToken(code syntax.Code, i int) string {
+	if code.Is(i, ";", ",", "(", ")") {
+		return ""
+	}
+	return code.Text(syntax.Span{From: i, To: i + 1}) + " "
+}
+
 func codeByLine(code syntax.Code) map[int]string {
 	lines := map[int]*strings.Builder{}
 	for i, token := range code.Tokens {
-		if code.Is(i, ";", ",", "(", ")") {
+		written := comparableToken(code, i)
+		if written == "" {
 			continue
 		}
 		if lines[token.Line] == nil {
 			lines[token.Line] = &strings.Builder{}
 		}
-		lines[token.Line].WriteString(code.Text(syntax.Span{From: i, To: i + 1}) + " ")
+		lines[token.Line].WriteString(written)
 	}
 	byLine := make(map[int]string, len(lines))
 	for number, line := range lines {

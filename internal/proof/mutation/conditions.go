@@ -1,0 +1,91 @@
+package mutation
+
+import (
+	"github.com/zl/zl/internal/check/lexer"
+	"github.com/zl/zl/internal/proof/syntax"
+)
+
+// fixCondition makes a new `if` act as if it were not there: a new block is never entered, and an old one always.
+// A test of the other side would notice the condition negated, though none checks this side.
+func fixCondition(file *source, i int) (mutant, bool) {
+	condition, found := conditionOf(file, i)
+	block := blockOf(file.File.File, i)
+	if !found || block.Length() == 0 || !file.IsNew(condition) {
+		return mutant{}, false
+	}
+	firstLine := file.At(block.From).Line
+	switch {
+	case file.run.Has(firstLine):
+		return fixedTo(file, condition, false), true
+	case file.IsNew(file.StatementAt(block.From)): // coverage has said that no test enters it
+		return mutant{}, false
+	case file.Had(syntax.Span{From: i, To: i + 1}): // it takes the place of another condition
+		return mutant{}, false
+	}
+	return fixedTo(file, condition, true), true
+}
+
+// fixChoice makes a conditional expression always take its last value, since coverage does not see its two sides.
+func fixChoice(file *source, i int) (mutant, bool) {
+	isSpaced := file.At(i-1).End < file.At(i).Start && file.At(i).End < file.At(i+1).Start
+	var condition syntax.Span
+	switch file.Language {
+	case lexer.Python:
+		if file.Is(i, "if") && !file.StartsLine(i) && file.Is(operandAfter(file, i).To, "else") {
+			condition = operandAfter(file, i)
+		}
+	case lexer.JavaScript, lexer.Java:
+		if file.Is(i, "?") && isSpaced && !file.Is(i+1, "extends", "super") {
+			condition = operandBefore(file, i)
+		}
+	}
+	if condition.Length() == 0 || isLogical(file, condition.From-1) || !file.IsNew(condition) {
+		return mutant{}, false
+	}
+	return fixedTo(file, condition, false), true
+}
+
+// fixedTo still evaluates the condition, for what it does and binds.
+func fixedTo(file *source, condition syntax.Span, outcome bool) mutant {
+	m := mutant{Range: file.rangeOf(condition), change: "this condition is never true"}
+	ending, pythonEnding := " && false", " and False"
+	if outcome {
+		m.change = "this condition is always true"
+		ending, pythonEnding = " || true", " or True"
+	}
+	if file.Language == lexer.Python {
+		ending = pythonEnding
+	}
+	m.replacement = "(" + file.textOf(condition) + ")" + ending
+	return m
+}
+
+func negateCondition(file *source, i int) (mutant, bool) {
+	condition, found := conditionOf(file, i)
+	if !found {
+		return mutant{}, false
+	}
+	not := "!"
+	if file.Language == lexer.Python {
+		not = "not "
+	}
+	replacement := not + "(" + file.textOf(condition) + ")"
+	return mutant{Range: file.rangeOf(condition), replacement: replacement, change: "this condition is negated"}, true
+}
+
+// conditionOf returns the condition of the `if` statement at i, without its brackets.
+func conditionOf(file *source, i int) (condition syntax.Span, found bool) {
+	isStatement := file.StartsLine(i) && (file.Language != lexer.Python || file.At(i).Parent < 0) || file.Is(i-1, "else")
+	if !file.Is(i, "if", "elif") || !isStatement {
+		return syntax.Span{}, false
+	}
+	switch file.Language {
+	case lexer.Python:
+		condition = syntax.Span{From: i + 1, To: file.IndentedBlock(i).From - 1}
+	case lexer.Go, lexer.Rust:
+		condition = syntax.Span{From: i + 1, To: file.BraceAfter(i)}
+	default:
+		condition = file.Inside(i + 1)
+	}
+	return condition, condition.Length() > 0 && !file.Has(condition, ";", "let")
+}

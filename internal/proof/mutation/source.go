@@ -1,0 +1,33 @@
+package mutation
+
+import (
+	"strings"
+
+	"github.com/zl/zl/internal/check/lexer"
+	"github.com/zl/zl/internal/proof"
+	"github.com/zl/zl/internal/proof/newcode"
+	"github.com/zl/zl/internal/proof/syntax"
+	"github.com/zl/zl/internal/text"
+)
+
+// source is a changed file, with what the tests do to its new lines.
+type source struct {
+	*newcode.File
+	// A line is in neither set if coverage has no word for it, as for a table outside any function.
+	run, notRun proof.Lines
+}
+
+func (file *source) rangeOf(s syntax.Span) lexer.Range {
+	return lexer.Range{Start: file.At(s.From).Start, End: file.At(s.To - 1).End}
+}
+
+func (file *source) textOf(s syntax.Span) string {
+	place := file.rangeOf(s)
+	return file.Content[place.Start:place.End]
+}
+
+// quote writes a span for a sentence.
+func (file *source) quote(s syntax.Span) string {
+	const longest = 60
+	return "`" + text.Clip(strings.Join(strings.Fields(file.textOf(s)), " "), longest) + "`"
+}
