@@ -157,7 +157,7 @@ func (c Code) MaySkip(source string) bool {
 
 // asksOnlyThePlatform knows the receivers and functions that cannot lead into the project's code.
 func asksOnlyThePlatform(root string) bool {
-	known := "sys os platform shutil pytest mark unittest self hasattr len int str testing runtime exec t b f " +
+	known := "sys os platform shutil pytest mark unittest self hasattr len int str testing runtime exec flag t b f " +
 		"process this it test describe suite context xit xtest xdescribe Number parseInt"
 	return isKeyword(root) || skip().MatchString(root) || strings.HasPrefix(strings.ToLower(root), "test") ||
 		slices.Contains(strings.Fields(known), root)
