@@ -22,12 +22,7 @@ var (
 )
 
 func testsWithoutAssertion(s *source) []hit {
-	helpers := map[string]bool{}
-	for _, f := range s.Functions {
-		if f.Name != "" && s.InTest(f.At) && s.mentionsAssertion(f.Body) {
-			helpers[f.Name] = true
-		}
-	}
+	helpers := s.assertingHelpers()
 	var hits []hit
 	for _, t := range s.tests {
 		if t.isGroup || t.function == nil || s.isSkipped(t) || s.Has(t.marks, "expected", "should_panic", "xfail", "fails", "failing") {
@@ -44,6 +39,27 @@ func testsWithoutAssertion(s *source) []hit {
 		}
 	}
 	return hits
+}
+
+// assertingHelpers leaves out the functions inside a test, whose names mean nothing in any other.
+func (s *source) assertingHelpers() map[string]bool {
+	isTest := map[*syntax.Function]bool{}
+	for _, t := range s.tests {
+		if !t.isGroup && t.function != nil {
+			isTest[t.function] = true
+		}
+	}
+	helpers := map[string]bool{}
+	for _, f := range s.Functions {
+		outer := f.Outer
+		for outer != nil && !isTest[outer] {
+			outer = outer.Outer
+		}
+		if f.Name != "" && outer == nil && s.InTest(f.At) && s.mentionsAssertion(f.Body) {
+			helpers[f.Name] = true
+		}
+	}
+	return helpers
 }
 
 func (s *source) mentionsAssertion(block syntax.Span) bool {
