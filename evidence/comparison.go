@@ -124,8 +124,11 @@ func (c *comparison) successors(test report.Test, isOld func(report.Test) bool) 
 	if same, found := c.present.Get(test.ID); found {
 		return []report.Test{same}
 	}
-	located, _ := c.locate(test)
+	located, declared := c.locate(test)
 	successor, found := c.edits.Successor(located)
+	if !found && !declared {
+		return slices.DeleteFunc(c.regrouped(test), isOld)
+	}
 	if !found {
 		return nil
 	}
@@ -135,6 +138,21 @@ func (c *comparison) successors(test report.Test, isOld func(report.Test) bool) 
 		return same
 	}
 	return candidates
+}
+
+// regrouped finds a test that a helper declares by its title, after the groups around it have changed.
+func (c *comparison) regrouped(test report.Test) []report.Test {
+	title := func(t report.Test) string {
+		titles := strings.Split(t.Name, " > ")
+		return titles[len(titles)-1]
+	}
+	var found []report.Test
+	for _, other := range c.present.Tests {
+		if test.File != "" && other.File == test.File && title(other) == title(test) {
+			found = append(found, other)
+		}
+	}
+	return found
 }
 
 // caseOf returns what a subtest or a set of parameters adds to the name of its function.

@@ -130,8 +130,9 @@ func (d *document) testCall(at, end int) (unit, bool) {
 	if t.Is(at, "Deno", "t") && t.Is(at+1, ".") {
 		at += 2
 	}
-	isGroup := t.Is(at, groupCalls...) || t.Is(at, "test") && t.Is(at+2, "describe")
-	if !isGroup && !t.Is(at, testCalls...) || hasPrefix(t.At(at+2).Text, "before", "after", "use", "extend") {
+	callee := d.unaliased(t.At(at).Text)
+	isGroup := slices.Contains(groupCalls, callee) || callee == "test" && t.Is(at+2, "describe")
+	if !isGroup && !slices.Contains(testCalls, callee) || hasPrefix(t.At(at+2).Text, "before", "after", "use", "extend") {
 		return unit{}, false
 	}
 	arguments := -1
@@ -156,6 +157,24 @@ func (d *document) testCall(at, end int) (unit, bool) {
 		}
 	}
 	return u, true
+}
+
+// unaliased returns what a name stands for after a line such as `const onUnix = isWindows ? test.skip : test`.
+func (d *document) unaliased(name string) string {
+	t := d.tokens
+	for _, declaration := range d.helpers[name] {
+		value := d.find(declaration.Range, "=") + 1
+		if declaration.role != helperRole || value == 0 || d.mentions(declaration.Range, "=>", "function") {
+			continue
+		}
+		for at := value; at < declaration.End; at = t.Skip(at) {
+			isResult := at == value || t.Is(at-1, "?", ":")
+			if isResult && !t.Is(at+1, "(") && (t.Is(at, testCalls...) || t.Is(at, groupCalls...)) {
+				return t[at].Text
+			}
+		}
+	}
+	return name
 }
 
 // blockWithTests finds the block of a loop or a condition in which tests are declared.

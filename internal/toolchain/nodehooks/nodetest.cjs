@@ -7,6 +7,7 @@ const { resultOf, watchFile } = require("./nodetest_file.cjs");
 const run = require("./run.cjs");
 
 const loadError = /SyntaxError|ERR_MODULE_NOT_FOUND|Cannot find (module|package)/;
+const thrownWhileLoading = /^\s+at .*node:internal\/modules\//m;
 const defaultTestFile = /(?:^|\/)(?:test\/.*|test|test-[^/]*|[^/]*[._-]test)\.[cm]?[jt]s$/;
 const maxStderr = 1800;
 
@@ -41,6 +42,7 @@ function reportTo(report, inThisProcess) {
   const heedsOnly = process.execArgv.includes("--test-only") || (inThisProcess && parseInt(process.versions.node, 10) >= 22);
   const titles = [];
   const stderr = new Map();
+  const withResults = new Set();
   return (type, data) => {
     const file = data?.file && run.absolute(data.file);
     if (type === "test:stderr") stderr.set(file, ((stderr.get(file) ?? "") + data.message).slice(-maxStderr));
@@ -49,7 +51,10 @@ function reportTo(report, inThisProcess) {
     if (type !== "test:pass" && type !== "test:fail") return;
 
     const standsForFile = data.nesting === 0 && path.resolve(data.name) === file;
-    if (standsForFile) return reportFile(report, { file, data, passed: type === "test:pass", stderr: stderr.get(file) });
+    if (standsForFile) {
+      return reportFile(report, { file, data, passed: type === "test:pass", stderr: stderr.get(file), hasResults: withResults.has(file) });
+    }
+    withResults.add(file);
     const result = resultOf(data);
     if (!result) return;
     const test = { file, titles: [...titles.slice(0, data.nesting), data.name], line: data.line, ...result };
@@ -85,7 +90,7 @@ function isTestFile(folder, file) {
   return readable && !name.startsWith("../") && defaultTestFile.test(name);
 }
 
-function reportFile(report, { file, data, passed, stderr }) {
+function reportFile(report, { file, data, passed, stderr, hasResults }) {
   const source = run.readSource(file);
   const declaresTests = source.includes("node:test");
   if (passed) {
@@ -98,7 +103,8 @@ function reportFile(report, { file, data, passed, stderr }) {
   const wasStopped = ["testAborted", "cancelledByParent"].includes(error?.failureType) || error?.signal === "SIGTERM";
   if (wasStopped) return report.incomplete(`${run.relative(file)} was stopped before its tests ended`);
   const message = stderr || error?.message || "";
-  if (loadError.test(message)) return report.unloaded(file, message);
+  const endedBeforeItsTests = declaresTests && !hasResults && thrownWhileLoading.test(message);
+  if (loadError.test(message) || endedBeforeItsTests) return report.unloaded(file, message);
   report.test({ file, line: data.line, ...run.failure(message) });
   if (declaresTests) report.incomplete(`${run.relative(file)} ended before its tests did`);
 }
