@@ -56,7 +56,7 @@ module.exports = class Scripts {
     this.sourceOf = sourceOf;
     this.builtFromWanted = new Map();
     this.placesById = new Map();
-    this.placesBySource = new Map();
+    this.placesByLength = new Map();
   }
 
   describe(taken) {
@@ -94,15 +94,18 @@ module.exports = class Scripts {
   // placesIn returns, by file and changed line, the offsets of that line's words in the script.
   placesIn({ scriptId, file, functions }) {
     if (this.placesById.has(scriptId)) return this.placesById.get(scriptId);
-    const saved = read(path.join(root, file));
+    // A runner compiles a file anew for each test file, and V8 reads every script there is before it gives the text of one.
     const [whole] = functions[0].ranges;
-    const isAsSaved = whole.startOffset === 0 && whole.endOffset === saved.length && /\.[cm]?js$/.test(file);
-    const source = isAsSaved ? saved : this.sourceOf(scriptId);
-    if (source === undefined) return new Map();
-    const key = file + "\n" + source;
-    if (!this.placesBySource.has(key)) this.placesBySource.set(key, this.locate(source, saved, file));
-    this.placesById.set(scriptId, this.placesBySource.get(key));
-    return this.placesBySource.get(key);
+    const key = whole.startOffset === 0 ? `${file} of length ${whole.endOffset}` : scriptId;
+    if (!this.placesByLength.has(key)) {
+      const saved = read(path.join(root, file));
+      const isAsSaved = whole.startOffset === 0 && whole.endOffset === saved.length && /\.[cm]?js$/.test(file);
+      const source = isAsSaved ? saved : this.sourceOf(scriptId);
+      if (source === undefined) return new Map();
+      this.placesByLength.set(key, this.locate(source, saved, file));
+    }
+    this.placesById.set(scriptId, this.placesByLength.get(key));
+    return this.placesByLength.get(key);
   }
 
   locate(source, saved, file) {

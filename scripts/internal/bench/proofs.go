@@ -41,12 +41,20 @@ var measuredProjects = []measuredProject{
 		test: "const assert = require('node:assert');\nconst { fee } = require('./fee.js');\n\nrequire('node:test')('fee %d', () => {\n" +
 			"  for (let n = 0; n < 20000; n++) assert.ok(JSON.stringify([fee(n), n]));\n});\n",
 	},
+	{
+		language: "Jest", program: "jest", command: "jest --runInBand --config {}",
+		sourceFile: "fee.js",
+		source:     "exports.fee = (n) => {\n  return n + %d;\n};\n",
+		testFile:   "fee%d.test.js",
+		test: "const assert = require('node:assert');\nconst { fee } = require('./fee.js');\n\ntest('fee %d', () => {\n" +
+			"  for (let n = 0; n < 20000; n++) assert.ok(JSON.stringify([fee(n), n]));\n});\n",
+	},
 }
 
 // checkAfterEdit sets the project up with a level for the coverage gate. Each edit is new, so that nothing is cached.
 func (p measuredProject) checkAfterEdit(f folder, level string) measurement {
 	f.write("go.mod", "module bench\n\ngo 1.21\n")
-	f.write("project.manifest.yml", fmt.Sprintf("checks: {test: {run: %s}}\ngates: {coverage: %s}\n", p.command, level))
+	f.write("project.manifest.yml", fmt.Sprintf("checks: {test: {run: %q}}\ngates: {coverage: %s}\n", p.command, level))
 	f.write(p.sourceFile, fmt.Sprintf(p.source, 0))
 	for i := range 10 {
 		f.write(fmt.Sprintf(p.testFile, i), fmt.Sprintf(p.test, i))
