@@ -113,7 +113,7 @@ func (h *hearing) missesOldTests() bool { return h.observed[oldOnNew] == h.prese
 
 // mayLieOutsideCheck recognises a file that the check's own command may leave out, though a selection that names it runs it.
 func (h *hearing) mayLieOutsideCheck(file string) bool {
-	return slices.Contains(h.scope.targets, file) && !h.present.Lists(file)
+	return !h.variants.Selection.OnlyFilters && slices.Contains(h.scope.targets, file) && !h.present.Lists(file)
 }
 
 // settle gathers the other results of a test whose old version does not pass on the new code.

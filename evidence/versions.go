@@ -17,6 +17,7 @@ import (
 	"github.com/zl/zl/internal/git"
 	"github.com/zl/zl/internal/layout"
 	"github.com/zl/zl/internal/text"
+	"github.com/zl/zl/internal/toolchain"
 )
 
 // versions holds both sides of a change as texts, with the renames that lead from one to the other.
@@ -185,6 +186,7 @@ func (p *Replays) addHarness(ctx context.Context, v *versions) error {
 	if err != nil {
 		return err
 	}
+	own := toolchain.ScopeOf(p.runner.project(), p.runner.Policy.Checks[p.subject.Check].Run)
 	for _, swap := range swaps {
 		content, err := variant.Content(ctx, swap)
 		if err != nil {
@@ -196,7 +198,8 @@ func (p *Replays) addHarness(ctx context.Context, v *versions) error {
 			swap = v.overlay(swap.File, file.Old)
 		}
 		v.oldTests = append(v.oldTests, swap)
-		if file.Old == "" || file.New == "" || !testedit.OnlyAdds(file) {
+		isHeeded := own.Heeds(toolchain.SettingsFile{Name: path.Base(file.Path), Old: file.Old, New: file.New})
+		if isHeeded && (file.Old == "" || file.New == "" || !testedit.OnlyAdds(file)) {
 			v.harness = append(v.harness, file)
 		}
 	}

@@ -30,7 +30,12 @@ func selectNodeTests(project Project, command string, isRunner func(Step) bool) 
 		return Selection{}, false
 	}
 	const mark = testsOnlyMark + " " + filesPlaceholder
-	selection := Selection{Template: mark + " && " + command, All: testsOnlyMark + " && " + command, AllFollowsHarness: true}
+	selection := Selection{
+		Template:          mark + " && " + command,
+		All:               testsOnlyMark + " && " + command,
+		AllFollowsHarness: true,
+		OnlyFilters:       true,
+	}
 	selection.ByName = func(names []string) string {
 		if !canSelectNames(names) {
 			return selection.Template

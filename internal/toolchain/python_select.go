@@ -35,7 +35,7 @@ func (python) Select(project Project, command string) (Selection, bool) {
 		named, _ := withVariables(files + " " + listVariable(testNamesVariable, shell.Join(plain)))
 		return named
 	}
-	return Selection{Template: template, ByName: byName}, true
+	return Selection{Template: template, ByName: byName, OnlyFilters: true}, true
 }
 
 func runsOnlyPythonTests(root string, m member) bool {

@@ -72,3 +72,23 @@ func (s Scope) stepHolds(step Step, name string) bool {
 	}
 	return true
 }
+
+// Heeds reports whether the command may notice an edit to a harness file. Those of tox and nox mean nothing to a
+// command that calls its runner by itself.
+func (s Scope) Heeds(file SettingsFile) bool {
+	callsEnvironments := func(step Step) bool {
+		return slices.ContainsFunc(step.Args, func(arg string) bool { return path.Base(arg) == "tox" || path.Base(arg) == "nox" })
+	}
+	if s.open || slices.ContainsFunc(s.steps, callsEnvironments) {
+		return true
+	}
+	switch file.Name {
+	case "tox.toml", "noxfile.py":
+		return false
+	case "tox.ini", "setup.cfg", "pyproject.toml":
+		runners := sectionsNamed("pytest", "tool:pytest", "tool.pytest", "coverage:", "tool.coverage", "tool.hatch.envs.hatch-test")
+		isAddedOrDeleted := file.Name == "pyproject.toml" && (file.Old == "" || file.New == "")
+		return isAddedOrDeleted || !sameButForSpace(joinParts(file.Old, runners), joinParts(file.New, runners))
+	}
+	return true
+}

@@ -28,3 +28,26 @@ func TestScopeHolds(t *testing.T) {
 		}
 	}
 }
+
+func TestScopeHeedsToxOnlyThroughTox(t *testing.T) {
+	const tests, environments = "[tool.pytest.ini_options]\naddopts = '-q'\n", "[tool.tox]\nenv_list = ['py3']\n"
+	cases := []struct {
+		command string
+		file    SettingsFile
+		want    bool
+	}{
+		{"python3 -m pytest", SettingsFile{Name: "pyproject.toml", Old: tests + environments, New: tests}, false},
+		{"python3 -m pytest", SettingsFile{Name: "pyproject.toml", Old: tests + environments, New: environments}, true},
+		{"python3 -m pytest", SettingsFile{Name: "tox.ini", Old: "[testenv]\n"}, false},
+		{"python3 -m pytest", SettingsFile{Name: "tox.ini", New: "[pytest]\n"}, true},
+		{"python3 -m pytest", SettingsFile{Name: "conftest.py", New: "x = 1\n"}, true},
+		{"uv run tox -e py3", SettingsFile{Name: "tox.ini", Old: "[testenv]\n"}, true},
+		{"python3 -m nox", SettingsFile{Name: "noxfile.py", Old: "x = 1\n"}, true},
+		{"just test", SettingsFile{Name: "tox.ini", Old: "[testenv]\n"}, true},
+	}
+	for _, c := range cases {
+		if got := ScopeOf(Project{Dir: t.TempDir()}, c.command).Heeds(c.file); got != c.want {
+			t.Errorf("%q heeds %+v = %v", c.command, c.file, got)
+		}
+	}
+}

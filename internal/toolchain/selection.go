@@ -28,6 +28,8 @@ type Selection struct {
 	All string
 	// AllFollowsHarness says that All is resolved when it runs, so that it also serves a variant with other scripts.
 	AllFollowsHarness bool
+	// OnlyFilters says that a target never runs unless the check's own command would run it too.
+	OnlyFilters bool
 	// Compose, if it is set, makes the command in place of Template, for a runner that takes no paths.
 	Compose func(targets, names []string) string
 }
