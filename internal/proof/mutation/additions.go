@@ -5,6 +5,7 @@ import (
 
 	"github.com/zl/zl/internal/check/lexer"
 	"github.com/zl/zl/internal/proof/syntax"
+	"github.com/zl/zl/internal/text"
 )
 
 // The operators here take out again what a change has added to old code. The old tests notice most other faults in
@@ -129,6 +130,21 @@ func opensLiteral(file *source, open int) bool {
 	outer := file.At(open).Parent
 	isArgument := file.Is(open-1, "(", ",") && file.Is(outer, "(") && file.IsCall(outer-1)
 	return isArgument || outer >= 0 && file.Is(open-1, "[", ",", ":") && opensLiteral(file, outer)
+}
+
+var (
+	prose       = text.Pattern(`\pL{2} \pL{2}`)
+	releaseName = text.Pattern(`(?i)version|release|copyright`)
+)
+
+// restoreConstant brings back a value that was all that changed in its line. Wording and version numbers are left alone.
+func restoreConstant(file *source, i int) (mutant, bool) {
+	old, found := file.OldConstant(i)
+	if !found || prose().MatchString(old) || releaseName().MatchString(file.Text(file.LineAround(i))) {
+		return mutant{}, false
+	}
+	change := file.quote(syntax.Span{From: i, To: i + 1}) + " is " + quote(old) + " again"
+	return mutant{Range: file.At(i).Range, replacement: old, change: change}, true
 }
 
 // dropStatement leaves out an assignment, or a bare jump, that was added to an old function.

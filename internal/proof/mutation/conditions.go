@@ -16,7 +16,9 @@ func fixCondition(file *source, i int) (mutant, bool) {
 	firstLine := file.At(block.From).Line
 	switch {
 	case file.run.Has(firstLine):
-		return fixedTo(file, condition, false), true
+		m := fixedTo(file, condition, false)
+		m.skips = file.rangeOf(block)
+		return m, true
 	case file.IsNew(file.StatementAt(block.From)): // coverage has said that no test enters it
 		return mutant{}, false
 	case file.Had(syntax.Span{From: i, To: i + 1}): // it takes the place of another condition

@@ -24,6 +24,16 @@ type mutant struct {
 	// function is the one that the mutant is in, if any. returns is set if the mutant empties it, and says what is left of it.
 	function *syntax.Function
 	returns  string
+	// skips is the block that the mutant keeps from running, if any.
+	skips lexer.Range
+}
+
+// hides reports whether the survival of m says all that another mutant's could.
+func (m mutant) hides(other mutant) bool {
+	if m.empties() {
+		return other.function == m.function
+	}
+	return other.file == m.file && m.skips.Start <= other.Start && other.Start < m.skips.End
 }
 
 func (m mutant) empties() bool { return m.returns != "" }

@@ -124,6 +124,35 @@ func TestWhatWasAddedToOldCodeIsTakenOutAgain(t *testing.T) {
 	}
 }
 
+func TestAChangedConstantIsBroughtBack(t *testing.T) {
+	for _, test := range []struct {
+		file, before, after string
+		isBroughtBack       bool
+	}{
+		{"a.go", "package a\n\nconst limit = 500\n", "package a\n\nconst limit = 300\n", true},
+		{"a.py", "CODE = re.compile(r'[a-z]')\n", "CODE = re.compile(r'[@-~]')\n", true},
+		{"a.ts", "function f() {\n  return pad(s, 2, ' ');\n}\n", "function f() {\n  return pad(s, 4, ' ');\n}\n", true},
+		{"a.ts", "function f() {\n  return pad(s, 2);\n}\n", "function f() {\n  return pad(t, 4);\n}\n", false},
+		{"a.py", "NAME = 'a'\n", "NAME = \"a\"\n", false},
+		{"a.py", "HINT = 'try agian'\n", "HINT = 'try again'\n", false},
+		{"a.py", "__version__ = '1.0'\n", "__version__ = '1.1'\n", false},
+		{"a.py", "TIMEOUT = 1\n", "TIMEOUT = 2\n", false},
+	} {
+		_, mutants := mutantsOfEdit(test.file, test.before, test.after)
+		if got := len(mutants) == 1 && mutants[0].content() == test.before; got != test.isBroughtBack || !got && len(mutants) > 0 {
+			t.Errorf("%q: got %+v", test.after, mutants)
+		}
+	}
+}
+
+func TestASurvivorHidesTheMutantsOfWhatItKeepsFromRunning(t *testing.T) {
+	emptied, onLines := allMutants("a.py", "def f(a):\n    if a:\n        g(a)\n    h(a)\n")
+	condition, inside, after := onLines[0], onLines[1], onLines[2]
+	if !emptied[0].hides(after) || !condition.hides(inside) || condition.hides(after) || inside.hides(after) {
+		t.Errorf("got %+v", onLines)
+	}
+}
+
 func TestAnEmptiedFunctionReturnsAtOnce(t *testing.T) {
 	for _, test := range []struct{ file, code, returns string }{
 		{"a.go", "func F(n int) (map[string]int, Item, error) { return g(n) }", "return nil, *new(Item), nil"},

@@ -15,6 +15,7 @@ var operators = []operator{
 	swap(map[string]string{">": ">=", ">=": ">", "<": "<=", "<=": "<"}),
 	dropOperand,
 	dropEntry,
+	restoreConstant,
 	swap(map[string]string{"&&": "||", "||": "&&", "and": "or", "or": "and"}),
 	fixCondition,
 	fixChoice,
@@ -27,7 +28,7 @@ var operators = []operator{
 }
 
 // onData are the operators for a line that coverage has no word for, or that lies outside any function.
-var onData = []operator{dropOperand, dropEntry}
+var onData = []operator{dropOperand, dropEntry, restoreConstant}
 
 func mutantOn(file *source, line syntax.Span, arid []bool) (mutant, bool) {
 	var anywhere, inFunction []int

@@ -11,7 +11,6 @@ import (
 	"github.com/zl/zl/internal/check/variant"
 	"github.com/zl/zl/internal/proof"
 	"github.com/zl/zl/internal/proof/newcode"
-	"github.com/zl/zl/internal/proof/syntax"
 )
 
 // Job is the mutants of one change.
@@ -32,8 +31,8 @@ func (j Job) Run(ctx context.Context) (proof.Mutation, error) {
 	}
 	t := tally{checked: map[string][]int{}, unreached: map[string][]int{}}
 	for _, m := range j.mutants() {
-		if slices.Contains(t.unchecked, m.function) {
-			continue // its mutants would only say the same again
+		if slices.ContainsFunc(t.survived, func(survivor mutant) bool { return survivor.hides(m) }) {
+			continue
 		}
 		outcome, err := j.try(ctx, m, left)
 		_, inconclusive := errors.AsType[variant.Inconclusive](err)
@@ -105,8 +104,7 @@ func (j Job) try(ctx context.Context, m mutant, left func() time.Duration) (fate
 type tally struct {
 	proof.Mutation
 	checked, unreached map[string][]int
-	// unchecked lists the functions that could be emptied unnoticed.
-	unchecked []*syntax.Function
+	survived           []mutant
 }
 
 func (t *tally) add(m mutant, outcome fate) {
@@ -120,9 +118,7 @@ func (t *tally) add(m mutant, outcome fate) {
 		t.Survivors = append(t.Survivors, m.survivor())
 		// On one line, a function's own mutant may have been noticed before this one was not.
 		t.checked[m.file.Path] = slices.DeleteFunc(t.checked[m.file.Path], func(line int) bool { return line == m.line })
-		if m.empties() {
-			t.unchecked = append(t.unchecked, m.function)
-		}
+		t.survived = append(t.survived, m)
 	}
 }
 

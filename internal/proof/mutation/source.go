@@ -26,8 +26,10 @@ func (file *source) textOf(s syntax.Span) string {
 	return file.Content[place.Start:place.End]
 }
 
-// quote writes a span for a sentence.
-func (file *source) quote(s syntax.Span) string {
+func (file *source) quote(s syntax.Span) string { return quote(file.textOf(s)) }
+
+// quote writes code for a sentence.
+func quote(code string) string {
 	const longest = 60
-	return "`" + text.Clip(strings.Join(strings.Fields(file.textOf(s)), " "), longest) + "`"
+	return "`" + text.Clip(strings.Join(strings.Fields(code), " "), longest) + "`"
 }

@@ -22,19 +22,20 @@ type codeLine struct {
 }
 
 func compare(name, before, after string) edit {
-	e := edit{file: File{File: syntax.Parse(name, after, syntax.ProductCode), Content: after, replaced: map[int]string{}}}
+	e := edit{file: File{File: syntax.Parse(name, after, syntax.ProductCode), Content: after, replaced: map[int]*replaced{}}}
 	if syntax.IsGenerated(after, func() string { return before }) {
 		return e
 	}
-	oldCode := codeByLine(syntax.Scan(lexer.LanguageOf(name), before))
+	old := syntax.Scan(lexer.LanguageOf(name), before)
+	oldCode := codeByLine(old)
 	newCode := codeByLine(e.file.Code)
 	var added, removed []codeLine
 	endHunk := func() {
-		was := joined(removed)
+		was := &replaced{old: old, lines: removed, code: joined(removed)}
 		for _, line := range added {
 			e.file.replaced[line.number] = was
 		}
-		if joined(added) != was { // otherwise it was only formatted
+		if joined(added) != was.code { // otherwise it was only formatted
 			e.added = append(e.added, added...)
 			e.removed = append(e.removed, removed...)
 		}

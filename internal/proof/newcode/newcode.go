@@ -27,8 +27,8 @@ type File struct {
 	Content string
 	// Lines lists the new lines that hold code.
 	Lines []int
-	// replaced holds, for each added line, the code that its hunk took away.
-	replaced map[int]string
+	// replaced holds, for each added line, what its hunk took away.
+	replaced map[int]*replaced
 }
 
 // Of returns the new code of one file that had the text before.
@@ -36,22 +36,6 @@ func Of(name, before, after string) File {
 	e := compare(name, before, after)
 	e.file.Lines = removedLines([]edit{e}).withoutMoved(e)
 	return e.file
-}
-
-// IsNew reports whether a piece of code is on a new line, and is not just kept from the lines that this one replaces.
-func (f File) IsNew(s syntax.Span) bool {
-	first, _ := slices.BinarySearch(f.Lines, f.At(s.From).Line)
-	isOnNewLine := first < len(f.Lines) && f.Lines[first] <= f.At(s.To-1).Line
-	return isOnNewLine && !f.Had(s)
-}
-
-// Had reports whether a piece of code stood in the lines that its own have replaced.
-func (f File) Had(s syntax.Span) bool {
-	var code strings.Builder
-	for i := s.From; i < s.To; i++ {
-		code.WriteString(comparableToken(f.Code, i))
-	}
-	return strings.Contains(" "+f.replaced[f.At(s.From).Line], " "+code.String())
 }
 
 // Change is the new code of a change.
