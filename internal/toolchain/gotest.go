@@ -198,9 +198,9 @@ func (goTest) PrepareReplay(_ context.Context, replay *Replay) {
 
 var goIgnoreDirective = text.Pattern(`(?m)^ignore\s*(\([^)]*\)|.*)`)
 
-// RestoreSettings leaves an added go.mod to be removed, since a new module takes its packages out of ./... .
+// RestoreSettings leaves a go.mod that was added below the root to be removed, since a new module takes its packages out of ./... .
 func (goTest) RestoreSettings(file SettingsFile) (string, bool) {
-	if file.Name != "go.mod" || file.Added {
+	if file.Name != "go.mod" || file.Added && !file.AtRoot {
 		return "", false
 	}
 	return copyParts(file.Old, file.New, matchesOf(goIgnoreDirective), ""), true

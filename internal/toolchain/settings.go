@@ -11,10 +11,11 @@ import (
 
 // SettingsFile is a harness file that a change has edited or added.
 type SettingsFile struct {
-	Name  string // without its folder
-	Old   string
-	New   string
-	Added bool
+	Name   string // without its folder
+	Old    string
+	New    string
+	Added  bool
+	AtRoot bool
 }
 
 // RestoreSettings returns a harness file with its old test settings, but with the dependencies that the new code needs.
@@ -24,10 +25,11 @@ func RestoreSettings(name string, oldData, newData []byte) []byte {
 		return oldData
 	}
 	file := SettingsFile{
-		Name:  path.Base(name),
-		Old:   text.Decode(oldData),
-		New:   text.Decode(newData),
-		Added: oldData == nil,
+		Name:   path.Base(name),
+		Old:    text.Decode(oldData),
+		New:    text.Decode(newData),
+		Added:  oldData == nil,
+		AtRoot: path.Dir(name) == ".",
 	}
 	for _, restorer := range implementing[SettingsRestorer]() {
 		restored, ok := restorer.RestoreSettings(file)

@@ -67,6 +67,13 @@ func TestRestoreRemovesAnAddedFileThatCanHideTests(t *testing.T) {
 	}
 }
 
+func TestRestoreKeepsTheProjectsFirstModuleWithoutWhatItIgnores(t *testing.T) {
+	got := string(RestoreSettings("go.mod", nil, []byte("module m\nignore ./refund\n")))
+	if !sameButForSpace(got, "module m") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func FuzzRestore(f *testing.F) {
 	f.Add(`{"scripts": {"test": "a"}, "jest": {}}`, `{"scripts": {"test": "b"}, "dependencies": {"c": "1"}}`)
 	f.Add("[tool.pytest.ini_options]\naddopts = '-x'\n", "[project]\ndependencies = ['a']\n[tool.pytest.ini_options]\n")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -65,10 +66,22 @@ func (in *invocation) showFindings(gate gates.Gate) {
 		in.showDiff(gate.Findings[0].Diff)
 		return
 	}
-	in.showEach(firstN(gate.Findings, maxFindings))
-	if more := len(gate.Findings) - maxFindings; more > 0 {
+	shown := gate.Findings
+	if len(shown) > maxFindings {
+		shown = firstN(withoutRepeatedCases(shown), maxFindings)
+	}
+	in.showEach(shown)
+	if more := len(gate.Findings) - len(shown); more > 0 {
 		in.detail("- and %d more; --json lists them all", more)
 	}
+}
+
+// withoutRepeatedCases keeps one of the cases of a parametrised test that fared alike, so that they crowd out no other test.
+func withoutRepeatedCases(findings []gates.Finding) []gates.Finding {
+	return slices.CompactFunc(slices.Clone(findings), func(a, b gates.Finding) bool {
+		isSameTest := a.Test != "" && a.Line != 0 && a.Place() == b.Place()
+		return isSameTest && a.Kind == b.Kind && a.Explanation == b.Explanation && a.Waived == b.Waived
+	})
 }
 
 // showEach prints findings with their edits. An edit that several in a row share is printed once.
