@@ -110,7 +110,7 @@ func removedLines(edits []edit) removals {
 }
 
 // withoutMoved returns the added lines that say something and came from nowhere else. One line from another file may be
-// alike by chance, so there it takes two in a row.
+// alike by chance, and so may a plain `return false` from another hunk, so there it takes two in a row.
 func (r removals) withoutMoved(e edit) []int {
 	inPair := func(i int) bool {
 		return i > 0 && i < len(e.added) && r.pairs[[2]string{e.added[i-1].code, e.added[i].code}]
@@ -118,14 +118,22 @@ func (r removals) withoutMoved(e edit) []int {
 	var numbers []int
 	for i, line := range e.added {
 		key := [2]string{e.file.Path, line.code}
+		mayBeChance := isPlainJump(line.code) && !e.file.replaced[line.number].hasLine(line.code)
 		switch {
-		case r.inFile[key] > 0:
+		case r.inFile[key] > 0 && !mayBeChance:
 			r.inFile[key]--
 		case !inPair(i) && !inPair(i+1) && !onlyStructure(line.code):
 			numbers = append(numbers, line.number)
 		}
 	}
 	return numbers
+}
+
+// isPlainJump reports whether a line only leaves its block, with at most one name or constant, or with nil beside it.
+func isPlainJump(code string) bool {
+	words := slices.DeleteFunc(strings.Fields(code), func(word string) bool { return word == "nil" })
+	jumps := []string{"return", "break", "continue", "pass", "raise", "throw"}
+	return len(words) > 0 && len(words) <= 2 && slices.Contains(jumps, words[0])
 }
 
 func onlyStructure(code string) bool {

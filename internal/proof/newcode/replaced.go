@@ -16,6 +16,10 @@ type replaced struct {
 	code string
 }
 
+func (r *replaced) hasLine(code string) bool {
+	return slices.ContainsFunc(r.lines, func(line codeLine) bool { return line.code == code })
+}
+
 // IsNew reports whether a piece of code is on a new line, and is not just kept from the lines that this one replaces.
 func (f File) IsNew(s syntax.Span) bool {
 	first, _ := slices.BinarySearch(f.Lines, f.At(s.From).Line)
