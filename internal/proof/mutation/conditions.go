@@ -47,6 +47,20 @@ func fixChoice(file *source, i int) (mutant, bool) {
 	return fixedTo(file, condition, false), true
 }
 
+// fixAnswer makes a function that returns a new comparison always say no. Any test of either answer would notice it flipped.
+func fixAnswer(file *source, i int) (mutant, bool) {
+	if !file.Is(i, "==", "!=", "===", "!==") || !isBinary(file, i) {
+		return mutant{}, false
+	}
+	comparison := syntax.Span{From: operandBefore(file, i).From, To: operandAfter(file, i).To}
+	keyword := comparison.From - 1
+	isWholeResult := file.Is(keyword, "return") && file.StatementAt(keyword).To == comparison.To
+	if !isWholeResult || !file.IsNew(comparison) {
+		return mutant{}, false
+	}
+	return fixedTo(file, comparison, false), true
+}
+
 // fixedTo still evaluates the condition, for what it does and binds.
 func fixedTo(file *source, condition syntax.Span, outcome bool) mutant {
 	m := mutant{Range: file.rangeOf(condition), change: "this condition is never true"}

@@ -19,6 +19,7 @@ var operators = []operator{
 	swap(map[string]string{"&&": "||", "||": "&&", "and": "or", "or": "and"}),
 	fixCondition,
 	fixChoice,
+	fixAnswer,
 	swap(map[string]string{"==": "!=", "!=": "==", "===": "!==", "!==": "==="}),
 	swap(map[string]string{"+": "-", "-": "+", "*": "/", "/": "*", "%": "*"}),
 	negateCondition,
