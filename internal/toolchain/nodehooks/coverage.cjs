@@ -100,9 +100,21 @@ class Meter {
 function flushBetweenContexts(flush) {
   const vm = require("node:vm");
   const { createContext } = vm;
+  let isFirst = true;
   vm.createContext = function (...args) {
-    flush();
+    if (!isFirst) flush();
+    isFirst = false;
     return createContext.apply(this, args);
+  };
+}
+
+// Jest compiles each module as a function. Keeping that text spares starting the debugger to ask for it.
+function keepCompiledTexts(scripts) {
+  const vm = require("node:vm");
+  const { compileFunction } = vm;
+  vm.compileFunction = function (source, parameters, options) {
+    if (typeof source === "string" && typeof options?.filename === "string") scripts.keepText(options.filename, source);
+    return compileFunction.call(this, source, parameters, options);
   };
 }
 
@@ -136,7 +148,10 @@ function main() {
   };
   Object.assign(module.exports, { isOn: true, byTest: request.byTest, flush });
   process.on("exit", flush);
-  if (/\/jest(?:-cli|-worker)?\//.test(entry)) flushBetweenContexts(flush);
+  if (/\/jest(?:-cli|-worker)?\//.test(entry)) {
+    flushBetweenContexts(flush);
+    keepCompiledTexts(meter.scripts);
+  }
   if (entry.includes("/jest-worker/")) flushBeforeResults(flush);
 }
 

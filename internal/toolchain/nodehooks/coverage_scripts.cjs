@@ -57,6 +57,12 @@ module.exports = class Scripts {
     this.builtFromWanted = new Map();
     this.placesById = new Map();
     this.placesByLength = new Map();
+    this.keptTexts = new Map();
+  }
+
+  keepText(address, source) {
+    const file = inProject(address);
+    if (this.wanted.has(file)) this.keptTexts.set(textKey(file, source.length), source);
   }
 
   describe(taken) {
@@ -96,11 +102,11 @@ module.exports = class Scripts {
     if (this.placesById.has(scriptId)) return this.placesById.get(scriptId);
     // A runner compiles a file anew for each test file, and V8 reads every script there is before it gives the text of one.
     const [whole] = functions[0].ranges;
-    const key = whole.startOffset === 0 ? `${file} of length ${whole.endOffset}` : scriptId;
+    const key = whole.startOffset === 0 ? textKey(file, whole.endOffset) : scriptId;
     if (!this.placesByLength.has(key)) {
       const saved = read(path.join(root, file));
       const isAsSaved = whole.startOffset === 0 && whole.endOffset === saved.length && /\.[cm]?js$/.test(file);
-      const source = isAsSaved ? saved : this.sourceOf(scriptId);
+      const source = isAsSaved ? saved : (this.keptTexts.get(key) ?? this.sourceOf(scriptId));
       if (source === undefined) return new Map();
       this.placesByLength.set(key, this.locate(source, saved, file));
     }
@@ -134,6 +140,10 @@ module.exports = class Scripts {
     return places;
   }
 };
+
+function textKey(file, length) {
+  return `${file} of length ${length}`;
+}
 
 function originOf(place, { index, files }) {
   const entry = place && index.findEntry(place.line, place.column);
