@@ -1,6 +1,7 @@
 package testedit
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -200,6 +201,36 @@ func TestExplain(t *testing.T) {
 		got := explain(test.file, test.name)
 		if !got.Found || got.Cause != test.cause || strings.TrimSpace(got.Was+" "+got.Now) != test.values {
 			t.Errorf("%s: want cause %d and values %q, got %+v", test.name, test.cause, test.values, got)
+		}
+	}
+}
+
+func TestExpectedValueOnTheLeft(t *testing.T) {
+	frames := map[string]struct{ name, source string }{
+		"a.test.js": {name: "fee", source: "it('fee', () => {\n  %s\n})\n"},
+		"test_a.py": {name: "test_fee", source: "def test_fee():\n    %s\n"},
+		"a_test.go": {name: "TestFee", source: "package a\n\nfunc TestFee(t *testing.T) {\n\t%s\n}\n"},
+	}
+	tests := []struct {
+		file, statement, values string
+	}{
+		{file: "a.test.js", statement: "assert(1 === fee())", values: "1 2"},
+		{file: "a.test.js", statement: "assert(1 !== fee())"},
+		{file: "a.test.js", statement: "assert(!(1 === fee()))"},
+		{file: "test_a.py", statement: "assert 1 == fee()", values: "1 2"},
+		{file: "test_a.py", statement: "assert [0, 1] == fees()", values: "[0, 1] [0, 2]"},
+		{file: "test_a.py", statement: "assert fees()[1] == 7"},
+		{file: "test_a.py", statement: "assert fee() + 1 == 7"},
+		{file: "test_a.py", statement: "assert 1 is not fee()"},
+		{file: "a_test.go", statement: "if 1 != fee() { t.Fail() }", values: "1 2"},
+		{file: "a_test.go", statement: "if 1 == fee() { t.Fail() }"},
+	}
+	for _, test := range tests {
+		frame := frames[test.file]
+		old := fmt.Sprintf(frame.source, test.statement)
+		got := explain(File{Path: test.file, Old: old, New: strings.Replace(old, "1", "2", 1)}, frame.name)
+		if got.Cause != Own || strings.TrimSpace(got.Was+" "+got.Now) != test.values {
+			t.Errorf("%s: want values %q, got %+v", test.statement, test.values, got)
 		}
 	}
 }

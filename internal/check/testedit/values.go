@@ -11,6 +11,8 @@ import (
 
 const maxValueLength = 60
 
+var comparisons = []string{"==", "===", "is", "!=", "!=="}
+
 // values returns the old and the new expected value, if one value was replaced and nothing else but messages and names.
 func (d difference) values() (was, now string) {
 	if d.oldText != d.newText {
@@ -107,16 +109,18 @@ func (d *document) isLiteral(value lexer.Range) bool {
 func (d *document) isExpected(value lexer.Range) bool {
 	t := d.tokens
 	before := value.Start - 1
+	line := d.lineBefore(value.Start)
+	isLeftOperand := t.Is(before, "(", "assert", "if") && t.Is(value.End, comparisons...)
+	if isLeftOperand {
+		return d.demandsEquality(value.End, line)
+	}
 	next := t.At(value.End)
 	if next.Kind == lexer.Punct && next.Indent < 0 && !next.Closes() && !t.Is(value.End, "", ",", ";", "{", "||") {
 		return false
 	}
-	line := d.lineBefore(value.Start)
 	switch {
-	case t.Is(before, "!=", "!=="):
-		return d.mentions(line, "if")
-	case t.Is(before, "==", "===", "is"):
-		return !d.mentions(line, "if", "not", "!")
+	case t.Is(before, comparisons...):
+		return d.demandsEquality(before, line)
 	case t.Is(before, "=", ":=", ":"):
 		return isExpectationName(t.At(before-1).Content()) || d.isResultOfInput(value)
 	case t.Is(before, "eq", "eql", "be", "assert_equal"):
@@ -129,6 +133,15 @@ func (d *document) isExpected(value lexer.Range) bool {
 		return d.isEqualityCall(open)
 	}
 	return d.isLastColumn(value)
+}
+
+// demandsEquality reports whether a test passes only if the two sides of a comparison are equal.
+// An if is taken to lead to the test's failure.
+func (d *document) demandsEquality(operator int, line lexer.Range) bool {
+	if d.tokens.Is(operator, "!=", "!==") {
+		return d.mentions(line, "if")
+	}
+	return !d.tokens.Is(operator+1, "not") && !d.mentions(line, "if", "not", "!")
 }
 
 func (d *document) lineBefore(at int) lexer.Range {
