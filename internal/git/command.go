@@ -50,8 +50,6 @@ type command struct {
 	stdin string
 	// asConfigured leaves the repository's settings in force.
 	asConfigured bool
-	// longOutput says that the output may list every file.
-	longOutput bool
 	// detached keeps signals to this program from reaching git.
 	detached bool
 	// search says that exit code 1 only means that nothing was found.
@@ -66,10 +64,7 @@ func (r *Repo) run(ctx context.Context, args ...string) (string, error) {
 
 // run returns what git printed, even when it failed.
 func (c command) run(ctx context.Context, args ...string) (string, error) {
-	var stdout strings.Builder
-	if c.longOutput {
-		stdout.Grow(1 << 20) // costs nothing until it is written to, and saves the copying
-	}
+	var stdout bytes.Buffer // it grows in fewer steps than a strings.Builder, which counts for a list of every file
 	err := c.runTo(ctx, &stdout, args...)
 	if ctx.Err() != nil {
 		return "", ctx.Err()

@@ -54,6 +54,9 @@ func (e *folderEvents) add(path, prefix string) ([]string, error) {
 		return nil, err
 	}
 	e.folders[uint32(id)] = prefix
+	if hasNoSubfolders(dir) {
+		return nil, nil
+	}
 	entries, err := dir.ReadDir(-1)
 	var inner []string
 	for _, entry := range entries {
@@ -62,6 +65,13 @@ func (e *folderEvents) add(path, prefix string) ([]string, error) {
 		}
 	}
 	return inner, err
+}
+
+// hasNoSubfolders saves reading most folders. A folder's links are its name, its "." and the ".." of each subfolder.
+// A file system that does not count them says 1.
+func hasNoSubfolders(dir *os.File) bool {
+	var stat unix.Stat_t
+	return unix.Fstat(int(dir.Fd()), &stat) == nil && stat.Nlink == 2
 }
 
 // isLocal reports whether only this kernel writes to a folder. It hears nothing of edits made across a network or by a host.

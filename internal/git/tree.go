@@ -101,7 +101,7 @@ func (r *Repo) ContentAt(ctx context.Context, commit string, exclude ...string) 
 }
 
 func (r *Repo) listTree(ctx context.Context, args ...string) (Tree, error) {
-	out, err := command{dir: r.Dir, longOutput: true}.run(ctx, append([]string{"ls-tree", "-z"}, args...)...)
+	out, err := r.run(ctx, append([]string{"ls-tree", "-z"}, args...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -172,17 +172,17 @@ func Diff(before, after Tree) []Change {
 	var changes []Change
 	for len(before) > 0 || len(after) > 0 {
 		switch {
-		case len(after) == 0 || len(before) > 0 && before[0].Path < after[0].Path:
-			changes = append(changes, Change{Path: before[0].Path, Old: before[0].Blob})
-			before = before[1:]
-		case len(before) == 0 || after[0].Path < before[0].Path:
-			changes = append(changes, Change{Path: after[0].Path, New: after[0].Blob})
-			after = after[1:]
-		default:
+		case len(before) > 0 && len(after) > 0 && before[0].Path == after[0].Path:
 			if before[0].Blob != after[0].Blob {
 				changes = append(changes, Change{before[0].Path, before[0].Blob, after[0].Blob})
 			}
 			before, after = before[1:], after[1:]
+		case len(after) == 0 || len(before) > 0 && before[0].Path < after[0].Path:
+			changes = append(changes, Change{Path: before[0].Path, Old: before[0].Blob})
+			before = before[1:]
+		default:
+			changes = append(changes, Change{Path: after[0].Path, New: after[0].Blob})
+			after = after[1:]
 		}
 	}
 	return changes

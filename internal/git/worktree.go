@@ -100,7 +100,7 @@ func (r *Repo) readStatus(ctx context.Context, exclude []string) (status, error)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
 		args := []string{"ls-files", "-z", "-v", "-s", "-c", "-o", "--exclude-standard"}
-		s.listed, err = command{dir: r.Dir, env: env, longOutput: true}.run(ctx, slices.Concat(args, ignoreRules, pathspec)...)
+		s.listed, err = command{dir: r.Dir, env: env}.run(ctx, slices.Concat(args, ignoreRules, pathspec)...)
 		return err
 	})
 	group.Go(func() (err error) {
@@ -174,7 +174,7 @@ func (r *Repo) parseIndex(listed string) indexListing {
 
 // Listing returns the sorted names of what git would commit in the whole working tree, relative to Top.
 func (r *Repo) Listing(ctx context.Context) ([]string, error) {
-	listed, err := command{dir: r.Top, longOutput: true}.run(ctx, "ls-files", "-z", "-c", "-o", "--exclude-standard")
+	listed, err := command{dir: r.Top}.run(ctx, "ls-files", "-z", "-c", "-o", "--exclude-standard")
 	if err != nil {
 		return nil, err
 	}

@@ -161,7 +161,7 @@ func (p *Paths) matchesOwnName(name string) bool {
 	return slices.Contains(p.Names, base) ||
 		hasAnyPrefix(base, p.NamePrefixes) ||
 		hasAnySuffix(name, p.Endings) ||
-		slices.Contains(p.Extensions, Extension(base))
+		len(p.Extensions) > 0 && slices.Contains(p.Extensions, Extension(base))
 }
 
 func inFolder(name string, folders []string) bool {

@@ -32,7 +32,7 @@ type entry struct {
 
 // readEntries lists a folder in the order of its names, less what vanishes meanwhile.
 func readEntries(path string) ([]entry, error) {
-	dir, err := os.Open(path)
+	dir, err := openFolder(path)
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,8 @@ type basicInfo struct {
 	attributes, _                   uint32
 }
 
+func openFolder(path string) (*os.File, error) { return os.Open(path) }
+
 func entryIn(dir *os.File, name string) (entry, error) {
 	return entryAt(filepath.Join(dir.Name(), name))
 }

@@ -109,6 +109,20 @@ func TestUpdateLeavesUnchangedFilesInPlace(t *testing.T) {
 	}
 }
 
+func TestDamagedRecordOfCopiesVouchesForNothing(t *testing.T) {
+	p := newProject(t)
+	copied := p.update(t)
+	damages := []string{": > " + copiesFile, "echo other > " + copiesFile, "head -c 200 " + copiesFile + " > cut; mv cut " + copiesFile}
+	for _, damage := range damages {
+		shell(t, p.home, damage)
+		shell(t, copied, "echo x > src/a; echo x > src/deep/b")
+		p.update(t)
+		if got, want := shell(t, copied, listTree), shell(t, p.dir, listTree); got != want {
+			t.Errorf("after %q the copy has\n%s\nwant\n%s", damage, got, want)
+		}
+	}
+}
+
 func TestSwapsLastForOneUpdate(t *testing.T) {
 	p := newProject(t)
 	giving := func(name, content string) Swap {

@@ -1,9 +1,12 @@
 package replayfolder
 
 import (
+	"bufio"
 	"context"
 	"encoding/gob"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,6 +25,7 @@ type copies map[string]folderCopies
 
 // folderCopies holds three lists of the same length, in the order of the names.
 type folderCopies struct {
+	Folder  string
 	Names   []string
 	Sources []stamp
 	Targets []stamp
@@ -45,25 +49,36 @@ func loadCopies(path string) copies {
 		return nil
 	}
 	defer file.Close()
-	var loaded copies
-	if gob.NewDecoder(file).Decode(&loaded) != nil {
-		return nil
-	}
-	for _, folder := range loaded {
-		if len(folder.Sources) != len(folder.Names) || len(folder.Targets) != len(folder.Names) {
+	decoder := gob.NewDecoder(file)
+	loaded := copies{}
+	for {
+		var folder folderCopies
+		err := decoder.Decode(&folder)
+		if errors.Is(err, io.EOF) {
+			return loaded
+		}
+		if err != nil || len(folder.Sources) != len(folder.Names) || len(folder.Targets) != len(folder.Names) {
 			return nil
 		}
+		loaded[folder.Folder] = folder
 	}
-	return loaded
 }
 
+// save encodes one folder at a time, since gob holds a whole value in memory.
 func (c copies) save(path string) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if err := gob.NewEncoder(file).Encode(c); err != nil {
+	buffered := bufio.NewWriter(file)
+	encoder := gob.NewEncoder(buffered)
+	for _, folder := range c {
+		if err := encoder.Encode(folder); err != nil {
+			return err
+		}
+	}
+	if err := buffered.Flush(); err != nil {
 		return err
 	}
 	return file.Close()
@@ -137,6 +152,7 @@ func (m *mirror) syncFiles(dir *contents, present []entry) error {
 	known := m.copies[dir.name]
 	swapped := m.swapped[dir.name]
 	made := folderCopies{
+		Folder:  dir.name,
 		Names:   make([]string, 0, len(dir.files)),
 		Sources: make([]stamp, 0, len(dir.files)),
 		Targets: make([]stamp, 0, len(dir.files)),
