@@ -96,14 +96,16 @@ class Meter {
   }
 }
 
-// Jest runs each test file in a context of its own, whose scripts are gone soon after.
-function flushBetweenContexts(flush) {
+// Jest runs each test file in a context of its own. V8 walks the scripts of all contexts so far each time that it is asked,
+// so unless zl wants to know each file's tests, it is asked only often enough to keep its answer small.
+function flushBetweenContexts(flush, byTest) {
+  const contextsPerFlush = byTest ? 1 : 25;
   const vm = require("node:vm");
   const { createContext } = vm;
-  let isFirst = true;
+  let created = 0;
   vm.createContext = function (...args) {
-    if (!isFirst) flush();
-    isFirst = false;
+    if (created > 0 && created % contextsPerFlush === 0) flush();
+    created++;
     return createContext.apply(this, args);
   };
 }
@@ -121,7 +123,6 @@ function keepCompiledTexts(scripts) {
 // Jest kills a worker that takes over half a second to end, so a worker's counts are saved before each of its results.
 function flushBeforeResults(flush) {
   const { send } = process;
-  if (!send) return;
   const resultMessage = 0;
   process.send = function (message, ...rest) {
     if (message?.[0] === resultMessage) flush();
@@ -148,11 +149,10 @@ function main() {
   };
   Object.assign(module.exports, { isOn: true, byTest: request.byTest, flush });
   process.on("exit", flush);
-  if (/\/jest(?:-cli|-worker)?\//.test(entry)) {
-    flushBetweenContexts(flush);
-    keepCompiledTexts(meter.scripts);
-  }
-  if (entry.includes("/jest-worker/")) flushBeforeResults(flush);
+  if (!/\/jest(?:-cli|-worker)?\//.test(entry)) return;
+  keepCompiledTexts(meter.scripts);
+  if (entry.includes("/jest-worker/") && process.send) flushBeforeResults(flush);
+  else flushBetweenContexts(flush, request.byTest);
 }
 
 try {
