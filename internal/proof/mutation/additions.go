@@ -150,8 +150,7 @@ func restoreConstant(file *source, i int) (mutant, bool) {
 // dropStatement leaves out an assignment, or a bare jump, that was added to an old function.
 func dropStatement(file *source, i int) (mutant, bool) {
 	function := file.Named(i)
-	isOld := function != nil && !file.IsNew(syntax.Span{From: function.At, To: function.At + 1})
-	if !isOld || !startsStatement(file, i) {
+	if function == nil || file.IsNewFunction(function) || !startsStatement(file, i) {
 		return mutant{}, false
 	}
 	statement := file.StatementAt(i)

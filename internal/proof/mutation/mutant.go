@@ -26,12 +26,14 @@ type mutant struct {
 	returns  string
 	// skips is the block that the mutant keeps from running, if any.
 	skips lexer.Range
+	// rank is the place of a line's operator in its list.
+	rank int
 }
 
 // hides reports whether the survival of m says all that another mutant's could.
 func (m mutant) hides(other mutant) bool {
 	if m.empties() {
-		return other.function == m.function
+		return other.function == m.function && !other.empties()
 	}
 	return other.file == m.file && m.skips.Start <= other.Start && other.Start < m.skips.End
 }

@@ -152,7 +152,7 @@ func TestAChangedConstantIsBroughtBack(t *testing.T) {
 func TestASurvivorHidesTheMutantsOfWhatItKeepsFromRunning(t *testing.T) {
 	emptied, onLines := allMutants("a.py", "def f(a):\n    if a:\n        g(a)\n    h(a)\n")
 	condition, inside, after := onLines[0], onLines[1], onLines[2]
-	if !emptied[0].hides(after) || !condition.hides(inside) || condition.hides(after) || inside.hides(after) {
+	if !emptied[0].hides(after) || emptied[0].hides(emptied[0]) || !condition.hides(inside) || condition.hides(after) || inside.hides(after) {
 		t.Errorf("got %+v", onLines)
 	}
 }

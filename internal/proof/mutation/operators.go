@@ -49,12 +49,13 @@ func mutantOn(file *source, line syntax.Span, arid []bool) (mutant, bool) {
 }
 
 func firstMutant(file *source, operators []operator, tokens []int) (mutant, bool) {
-	for _, mutate := range operators {
+	for rank, mutate := range operators {
 		for _, i := range tokens {
 			if m, found := mutate(file, i); found {
 				m.file = file.File
 				m.line = file.At(i).Line
 				m.function = file.Named(i)
+				m.rank = rank
 				return m, true
 			}
 		}

@@ -21,7 +21,7 @@ type Job struct {
 	Now    func() time.Time
 }
 
-// Run empties each changed function first, since that finds the most for its time, and then tries the mutants of lines.
+// Run tries the mutants until the budget is spent.
 func (j Job) Run(ctx context.Context) (proof.Mutation, error) {
 	deadline := j.Now().Add(j.Budget)
 	left := func() time.Duration { return deadline.Sub(j.Now()) }
@@ -29,9 +29,10 @@ func (j Job) Run(ctx context.Context) (proof.Mutation, error) {
 		suite.affected = map[string][]string{}
 		suite.controls = map[string]execute.Result{}
 	}
-	t := tally{checked: map[string][]int{}, unreached: map[string][]int{}}
-	for _, m := range j.mutants() {
-		if slices.ContainsFunc(t.survived, func(survivor mutant) bool { return survivor.hides(m) }) {
+	var t tally
+	emptied, onLines := j.mutants()
+	for _, m := range likeliestFirst(emptied, onLines) {
+		if t.hides(m) {
 			continue
 		}
 		outcome, err := j.try(ctx, m, left)
@@ -40,27 +41,39 @@ func (j Job) Run(ctx context.Context) (proof.Mutation, error) {
 		case ctx.Err() != nil:
 			return proof.Mutation{}, ctx.Err()
 		case inconclusive || errors.Is(err, errBudgetSpent):
-			t.unreached[m.file.Path] = append(t.unreached[m.file.Path], m.line)
-			t.Reason = err.Error()
+			t.unreached = append(t.unreached, m)
+			t.reason = err.Error()
 		case err != nil:
 			return proof.Mutation{}, err
 		default:
 			t.add(m, outcome)
 		}
 	}
-	t.Checked = linesByFile(t.checked)
-	t.Unreached = linesByFile(t.unreached)
-	return t.Mutation, nil
+	return t.result(), nil
 }
 
-func (j Job) mutants() []mutant {
-	var first, second []mutant
+func (j Job) mutants() (emptied, onLines []mutant) {
 	for i := range j.Change.Files {
-		emptied, onLines := mutantsOf(j.withCoverage(&j.Change.Files[i]))
-		first = append(first, emptied...)
-		second = append(second, onLines...)
+		emptiedInFile, onLinesInFile := mutantsOf(j.withCoverage(&j.Change.Files[i]))
+		emptied = append(emptied, emptiedInFile...)
+		onLines = append(onLines, onLinesInFile...)
 	}
-	return append(first, second...)
+	return emptied, onLines
+}
+
+// likeliestFirst spends a short budget where survivors are likely. An old function is emptied last, since its old tests
+// nearly always notice that.
+func likeliestFirst(emptied, onLines []mutant) []mutant {
+	var newFunctions, oldFunctions []mutant
+	for _, m := range emptied {
+		if m.file.IsNewFunction(m.function) {
+			newFunctions = append(newFunctions, m)
+		} else {
+			oldFunctions = append(oldFunctions, m)
+		}
+	}
+	byRank := slices.SortedStableFunc(slices.Values(onLines), func(a, b mutant) int { return a.rank - b.rank })
+	return slices.Concat(newFunctions, byRank, oldFunctions)
 }
 
 // withCoverage takes all new lines to have run where no check could measure them.
@@ -99,35 +112,4 @@ func (j Job) try(ctx context.Context, m mutant, left func() time.Duration) (fate
 		}
 	}
 	return survived, nil
-}
-
-type tally struct {
-	proof.Mutation
-	checked, unreached map[string][]int
-	survived           []mutant
-}
-
-func (t *tally) add(m mutant, outcome fate) {
-	switch outcome {
-	case killed:
-		t.Killed++
-		t.checked[m.file.Path] = append(t.checked[m.file.Path], m.line)
-	case unbuilt:
-		t.Unbuilt++
-	case survived:
-		t.Survivors = append(t.Survivors, m.survivor())
-		// On one line, a function's own mutant may have been noticed before this one was not.
-		t.checked[m.file.Path] = slices.DeleteFunc(t.checked[m.file.Path], func(line int) bool { return line == m.line })
-		t.survived = append(t.survived, m)
-	}
-}
-
-func linesByFile(numbers map[string][]int) map[string]proof.Lines {
-	lines := map[string]proof.Lines{}
-	for name, inFile := range numbers {
-		if len(inFile) > 0 {
-			lines[name] = proof.LinesOf(inFile)
-		}
-	}
-	return lines
 }

@@ -27,6 +27,11 @@ func (f File) IsNew(s syntax.Span) bool {
 	return isOnNewLine && !f.Had(s)
 }
 
+// IsNewFunction reports whether the change adds a function, and does not only edit it.
+func (f File) IsNewFunction(function *syntax.Function) bool {
+	return f.IsNew(syntax.Span{From: function.At, To: function.At + 1})
+}
+
 // Had reports whether a piece of code stood in the lines that its own have replaced.
 func (f File) Had(s syntax.Span) bool {
 	was := f.replaced[f.At(s.From).Line]
