@@ -5,7 +5,6 @@ import (
 
 	"github.com/zl/zl/internal/check/lexer"
 	"github.com/zl/zl/internal/proof/syntax"
-	"github.com/zl/zl/internal/text"
 )
 
 // The operators here take out again what a change has added to old code. The old tests notice most other faults in
@@ -107,11 +106,31 @@ func dropEntry(file *source, i int) (mutant, bool) {
 	if file.Had(syntax.Span{From: i, To: i + 2}) && file.Is(i+1, ":", "=") { // only its value is new
 		return mutant{}, false
 	}
+	return withoutEntry(file, entry), true
+}
+
+// dropArgument leaves out an argument that was added to an old call, in the languages where that would still run.
+func dropArgument(file *source, i int) (mutant, bool) {
+	open := file.At(i).Parent
+	isDynamic := file.Language == lexer.Python || file.Language == lexer.JavaScript
+	if !isDynamic || !file.Is(open, "(") || i-1 != open && !file.Is(i-1, ",") {
+		return mutant{}, false
+	}
+	isDefinition := file.Is(open-2, "def", "class", "function") || file.Is(file.Skip(open), "{")
+	arguments := file.Arguments(open)
+	at := slices.IndexFunc(arguments, func(argument syntax.Span) bool { return argument.From == i })
+	if isDefinition || at < 0 || !file.IsNew(arguments[at]) || !file.IsAddedArgument(arguments[at]) {
+		return mutant{}, false
+	}
+	return withoutEntry(file, arguments[at]), true
+}
+
+func withoutEntry(file *source, entry syntax.Span) mutant {
 	dropped := file.rangeOf(entry)
 	if file.Is(entry.To, ",") {
 		dropped.End = file.At(entry.To).End
 	}
-	return mutant{Range: dropped, change: file.quote(entry) + " is left out"}, true
+	return mutant{Range: dropped, change: file.quote(entry) + " is left out"}
 }
 
 // opensLiteral tells the bracket of a list or a table from that of a block, a call, an index or a type.
@@ -130,21 +149,6 @@ func opensLiteral(file *source, open int) bool {
 	outer := file.At(open).Parent
 	isArgument := file.Is(open-1, "(", ",") && file.Is(outer, "(") && file.IsCall(outer-1)
 	return isArgument || outer >= 0 && file.Is(open-1, "[", ",", ":") && opensLiteral(file, outer)
-}
-
-var (
-	prose       = text.Pattern(`\pL{2} \pL{2}`)
-	releaseName = text.Pattern(`(?i)version|release|copyright`)
-)
-
-// restoreConstant brings back a value that was all that changed in its line. Wording and version numbers are left alone.
-func restoreConstant(file *source, i int) (mutant, bool) {
-	old, found := file.OldConstant(i)
-	if !found || prose().MatchString(old) || releaseName().MatchString(file.Text(file.LineAround(i))) {
-		return mutant{}, false
-	}
-	change := file.quote(syntax.Span{From: i, To: i + 1}) + " is " + quote(old) + " again"
-	return mutant{Range: file.At(i).Range, replacement: old, change: change}, true
 }
 
 // dropStatement leaves out an assignment, or a bare jump, that was added to an old function.

@@ -10,7 +10,8 @@ import (
 func fixCondition(file *source, i int) (mutant, bool) {
 	condition, found := conditionOf(file, i)
 	block := blockOf(file.File.File, i)
-	if !found || block.Length() == 0 || !file.IsNew(condition) {
+	keyword := syntax.Span{From: i, To: i + 1}
+	if !found || block.Length() == 0 || !file.IsNew(condition) && !file.IsNew(keyword) {
 		return mutant{}, false
 	}
 	firstLine := file.At(block.From).Line
@@ -21,10 +22,46 @@ func fixCondition(file *source, i int) (mutant, bool) {
 		return m, true
 	case file.IsNew(file.StatementAt(block.From)): // coverage has said that no test enters it
 		return mutant{}, false
-	case file.Had(syntax.Span{From: i, To: i + 1}): // it takes the place of another condition
+	case file.Had(keyword): // it takes the place of another condition
 		return mutant{}, false
 	}
 	return fixedTo(file, condition, true), true
+}
+
+// skipOtherSide serves where a new `if` has split an old `return` in two. Either side may be the addition, and the
+// condition's own mutant has asked only about the first.
+func skipOtherSide(file *source, i int) (mutant, bool) {
+	function := file.Around(i)
+	if !file.Is(i, "return") || !file.Had(syntax.Span{From: i, To: i + 1}) {
+		return mutant{}, false
+	}
+	for keyword := i - 1; keyword > function.At; keyword-- {
+		condition, found := conditionOf(file, keyword)
+		if !found || !isOtherSide(file, keyword, i) {
+			continue
+		}
+		firstSide := blockOf(file.File.File, keyword)
+		if !file.IsNew(syntax.Span{From: keyword, To: keyword + 1}) || !file.run.Has(file.At(firstSide.From).Line) {
+			break
+		}
+		m := fixedTo(file, condition, true)
+		m.change = "the condition above is always true"
+		return m, true
+	}
+	return mutant{}, false
+}
+
+// isOtherSide reports whether the statement at i comes right after the block of an `if`, with or without an `else`.
+func isOtherSide(file *source, keyword, i int) bool {
+	block := blockOf(file.File.File, keyword)
+	next := block.To
+	if file.Is(next, "}") {
+		next++
+	}
+	if file.Is(next, "else") {
+		next += 2 // with its brace or colon
+	}
+	return block.Length() > 0 && next == i
 }
 
 // fixChoice makes a conditional expression always take its last value, since coverage does not see its two sides.

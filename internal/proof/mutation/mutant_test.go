@@ -99,7 +99,13 @@ var additions = []struct{ file, code, mutant string }{
 	{"a.py", "use()«\n name = clean(a)»", ""},
 	{"a.py", "use(name)«\n name = clean(name)»", "use(name)\n pass"},
 	{"a.py", "return show(a«, color=color»)", "return show(a, )"},
-	{"a.py", "return show(a«, color»)", ""},
+	{"a.py", "return show(a«, color»)", "return show(a, )"},
+	{"a.py", "return line.split(«sep»)", "return line.split()"},
+	{"a.py", "return show(\n  a,\n«  color,\n» )", "return show(\n  a,\n  \n )"},
+	{"a.py", "return show(a, «dark_»color)", ""},
+	{"a.py", "def g(a«, b»): use()", ""},
+	{"a.ts", "Object.assign(«{}, »a, b);", "Object.assign( a, b);"},
+	{"a.go", "return show(a«, color»)", ""},
 	{"a.py", "return a in (1, «2, »3)", "return a in (1,  3)"},
 	{"a.py", "a: dict[str, «list, »int] = g()", ""},
 	{"a.ts", "return { a: 1, «b: 2, c: 3, »d: 4 };", "return { a: 1,  c: 3, d: 4 };"},
@@ -149,6 +155,51 @@ func TestAChangedConstantIsBroughtBack(t *testing.T) {
 	}
 }
 
+func TestAnExchangedVariableIsBroughtBack(t *testing.T) {
+	for _, test := range []struct {
+		file, before, after string
+		isBroughtBack       bool
+	}{
+		{"a.go", "use(shared, own)\nreturn read(shared, n)", "use(shared, own)\nreturn read(own, n)", true},
+		{"a.py", "use(raw, clean)\n return raw", "use(raw, clean)\n return clean", true},
+		{"a.ts", "const a = of(1);\nreturn read(a);", "const b = of(1);\nreturn read(b);", false},
+		{"a.ts", "const a = of(x.a);\nreturn read(a);", "const b = of(x.a);\nreturn read(b);", false},
+		{"a.ts", "use(s.substr);\nreturn s.substr(1);", "use(s.substr);\nreturn s.slice(1);", false},
+		{"a.py", "use(Any)\n return cast(Any, a)", "use(Any)\n return cast(Item, a)", false},
+	} {
+		around := wrappers[test.file]
+		before := around[0] + test.before + around[1]
+		_, mutants := mutantsOfEdit(test.file, before, around[0]+test.after+around[1])
+		if got := len(mutants) == 1 && mutants[0].content() == before; got != test.isBroughtBack || !got && len(mutants) > 0 {
+			t.Errorf("%q: got %+v", test.after, mutants)
+		}
+	}
+}
+
+func TestBothSidesOfASplitReturnAreTried(t *testing.T) {
+	never, always := "this condition is never true", "the condition above is always true"
+	for _, test := range []struct {
+		file, before, after string
+		want                []string
+	}{
+		{"a.ts", "return join(a, b);", "if (a) {\nreturn glue(a, b);\n}\nreturn b;", []string{never, always}},
+		{"a.py", "return join(a, b)", "if a:\n  return glue(a, b)\n else:\n  return b", []string{never, always}},
+		{"a.go", "return join(a, b)", "if a {\nreturn glue(a, b)\n} else {\nreturn b\n}", []string{never, always}},
+		{"a.go", "use(a)", "if a {\nreturn glue(a, b)\n}\nreturn b", []string{never}},
+		{"a.go", "if a {\nreturn glue(a)\n}\nreturn join(b)", "if a {\nreturn glue(a)\n}\nreturn last(b, 1)", nil},
+	} {
+		around := wrappers[test.file]
+		_, mutants := mutantsOfEdit(test.file, around[0]+test.before+around[1], around[0]+test.after+around[1])
+		var got []string
+		for _, m := range mutants {
+			got = append(got, m.change)
+		}
+		if !slices.Equal(got, test.want) {
+			t.Errorf("%q: got %q, want %q", test.after, got, test.want)
+		}
+	}
+}
+
 func TestASurvivorHidesTheMutantsOfWhatItKeepsFromRunning(t *testing.T) {
 	emptied, onLines := allMutants("a.py", "def f(a):\n    if a:\n        g(a)\n    h(a)\n")
 	condition, inside, after := onLines[0], onLines[1], onLines[2]
@@ -184,7 +235,7 @@ func TestEveryMutantOfAnyTextDiffersFromIt(t *testing.T) {
 	for _, test := range statements {
 		words = append(words, strings.Fields(test.code)...)
 	}
-	words = append(words, "\n", "\n ", "=>", "(", ")", "{", "}", "[", "]", ",", "=", "||")
+	words = append(words, "\n", "\n ", "=>", "(", ")", "{", "}", "[", "]", ",", "=", "||", "else", "show(")
 	rapid.Check(t, func(t *rapid.T) {
 		for _, name := range slices.Sorted(maps.Keys(wrappers)) {
 			drawn := rapid.SliceOf(rapid.SampledFrom(words)).Draw(t, "words")

@@ -38,29 +38,77 @@ func (f File) Had(s syntax.Span) bool {
 	return was != nil && strings.Contains(" "+was.code, " "+comparableCode(f.Code, s))
 }
 
+// IsAddedArgument reports whether an old call has gained an argument, and is otherwise as it was.
+func (f File) IsAddedArgument(argument syntax.Span) bool {
+	open := f.At(argument.From).Parent
+	was := f.replaced[f.At(argument.From).Line]
+	if was == nil || !f.IsCall(open-1) || f.IsNew(syntax.Span{From: open - 1, To: open}) {
+		return false
+	}
+	others := slices.DeleteFunc(f.Arguments(open), func(other syntax.Span) bool { return other == argument })
+	isSame := func(now, then syntax.Span) bool { return f.Text(now) == was.old.Text(then) }
+	for at := range was.old.Tokens {
+		if was.old.IsCall(at) && was.old.Word(at) == f.Word(open-1) && slices.EqualFunc(others, was.old.Arguments(at+1), isSame) {
+			return true
+		}
+	}
+	return false
+}
+
 // OldConstant returns what stood in place of the constant at i, if nothing else in its line has changed.
 func (f File) OldConstant(i int) (written string, found bool) {
-	was := f.replaced[f.At(i).Line]
-	if was == nil || !f.IsConstant(i) {
+	if !f.IsConstant(i) {
 		return "", false
+	}
+	old, at, found := f.oldToken(i)
+	return old.At(at).Text, found && old.IsConstant(at)
+}
+
+// OldName returns the name that stood in place of the one at i, if nothing else in its line has changed, and if the
+// other uses of that name are still there. They would be gone after a rename.
+func (f File) OldName(i int) (name string, found bool) {
+	old, at, found := f.oldToken(i)
+	if !found || f.Word(i) == "" || old.Word(at) == "" || old.IsConstant(at) {
+		return "", false
+	}
+	name = old.Word(at)
+	usesLeft := countWord(f.Code, name)
+	return name, usesLeft > 0 && usesLeft >= countWord(old, name)-1
+}
+
+func countWord(code syntax.Code, word string) int {
+	count := 0
+	for i := range code.Tokens {
+		if code.Word(i) == word {
+			count++
+		}
+	}
+	return count
+}
+
+// oldToken finds the token that the one at i has replaced, if nothing else in its line has changed.
+func (f File) oldToken(i int) (old syntax.Code, at int, found bool) {
+	was := f.replaced[f.At(i).Line]
+	if was == nil {
+		return syntax.Code{}, 0, false
 	}
 	line := lineOf(f.Code, f.At(i).Line)
 	before := comparableCode(f.Code, syntax.Span{From: line.From, To: i})
 	after := comparableCode(f.Code, syntax.Span{From: i + 1, To: line.To})
-	if before == "" || f.Had(line) { // a constant that stands alone may be any other's neighbour
-		return "", false
+	if before == "" || f.Had(line) { // a value that stands alone may be any other's neighbour
+		return syntax.Code{}, 0, false
 	}
 	for _, removed := range was.lines {
 		if !strings.HasPrefix(removed.code, before) || !strings.HasSuffix(removed.code, after) {
 			continue
 		}
-		old := lineOf(was.old, removed.number)
-		at := old.From + i - line.From
-		if old.Holds(at) && was.old.IsConstant(at) && before+comparableToken(was.old, at)+after == removed.code {
-			return was.old.At(at).Text, true
+		oldLine := lineOf(was.old, removed.number)
+		at = oldLine.From + i - line.From
+		if oldLine.Holds(at) && before+comparableToken(was.old, at)+after == removed.code {
+			return was.old, at, true
 		}
 	}
-	return "", false
+	return syntax.Code{}, 0, false
 }
 
 func lineOf(code syntax.Code, number int) syntax.Span {
