@@ -105,6 +105,8 @@ var additions = []struct{ file, code, mutant string }{
 	{"a.py", "return show(a, «dark_»color)", ""},
 	{"a.py", "def g(a«, b»): use()", ""},
 	{"a.ts", "Object.assign(«{}, »a, b);", "Object.assign( a, b);"},
+	{"a.ts", "Object.assign(\n«{},\n»a,\n);", "Object.assign(\n\na,\n);"},
+	{"a.py", "use()\nTABLE = load(a«, strict»)", "use()\nTABLE = load(a, )"},
 	{"a.go", "return show(a«, color»)", ""},
 	{"a.py", "return a in (1, «2, »3)", "return a in (1,  3)"},
 	{"a.py", "a: dict[str, «list, »int] = g()", ""},

@@ -32,7 +32,7 @@ var operators = []operator{
 }
 
 // onData are the operators for a line that coverage has no word for, or that lies outside any function.
-var onData = []operator{dropOperand, dropEntry, restoreConstant}
+var onData = []operator{dropOperand, dropEntry, dropArgument, restoreConstant}
 
 func mutantOn(file *source, line syntax.Span, arid []bool) (mutant, bool) {
 	var anywhere, inFunction []int

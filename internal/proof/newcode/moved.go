@@ -137,6 +137,9 @@ func isPlainJump(code string) bool {
 }
 
 func onlyStructure(code string) bool {
+	if code == "{ } " || code == "[ ] " { // an empty value, as an argument on a line of its own
+		return false
+	}
 	structure := []string{"{", "}", "[", "]", ":", "else", "try", "finally", "do", "default", "end", "fi", "done"}
 	return !slices.ContainsFunc(strings.Fields(code), func(word string) bool { return !slices.Contains(structure, word) })
 }
