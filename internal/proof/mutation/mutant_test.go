@@ -164,6 +164,7 @@ func TestAnExchangedVariableIsBroughtBack(t *testing.T) {
 	}{
 		{"a.go", "use(shared, own)\nreturn read(shared, n)", "use(shared, own)\nreturn read(own, n)", true},
 		{"a.py", "use(raw, clean)\n return raw", "use(raw, clean)\n return clean", true},
+		{"a.go", "use(err)\nreturn err", "use(err)\nreturn nil", false},
 		{"a.ts", "const a = of(1);\nreturn read(a);", "const b = of(1);\nreturn read(b);", false},
 		{"a.ts", "const a = of(x.a);\nreturn read(a);", "const b = of(x.a);\nreturn read(b);", false},
 		{"a.ts", "use(s.substr);\nreturn s.substr(1);", "use(s.substr);\nreturn s.slice(1);", false},

@@ -26,7 +26,8 @@ func restoreConstant(file *source, i int) (mutant, bool) {
 func restoreVariable(file *source, i int) (mutant, bool) {
 	isPassed := file.IsCall(file.At(i).Parent-1) && file.Is(i-1, "(", ",") && file.Is(i+1, ",", ")")
 	isReturned := file.Is(i-1, "return") && file.StatementAt(i-1).To == i+1
-	if !isPassed && !isReturned || !variableName().MatchString(file.Word(i)) {
+	isVariable := variableName().MatchString(file.Word(i)) && !file.IsConstant(i)
+	if !isVariable || !isPassed && !isReturned {
 		return mutant{}, false
 	}
 	old, found := file.OldName(i)
