@@ -89,7 +89,7 @@ func (file *source) whole(operand syntax.Span) syntax.Span {
 // dropEntry leaves out the first of the entries that were added to an old list or table, or a new named argument.
 func dropEntry(file *source, i int) (mutant, bool) {
 	open := file.At(i).Parent
-	if open < 0 || i-1 != open && !file.Is(i-1, ",") || file.At(i).Closes() {
+	if !startsEntry(file, i) {
 		return mutant{}, false
 	}
 	isNamedArgument := file.Language == lexer.Python && file.Is(i+1, "=") && file.IsCall(open-1) && !file.Is(open-2, "def", "class")
@@ -113,7 +113,7 @@ func dropEntry(file *source, i int) (mutant, bool) {
 func dropArgument(file *source, i int) (mutant, bool) {
 	open := file.At(i).Parent
 	isDynamic := file.Language == lexer.Python || file.Language == lexer.JavaScript
-	if !isDynamic || !file.Is(open, "(") || i-1 != open && !file.Is(i-1, ",") {
+	if !isDynamic || !file.Is(open, "(") || !startsEntry(file, i) {
 		return mutant{}, false
 	}
 	isDefinition := file.Is(open-2, "def", "class", "function") || file.Is(file.Skip(open), "{")
@@ -123,6 +123,13 @@ func dropArgument(file *source, i int) (mutant, bool) {
 		return mutant{}, false
 	}
 	return withoutEntry(file, arguments[at]), true
+}
+
+// startsEntry reports whether the token at i is the first of one of the parts that a bracket encloses.
+func startsEntry(file *source, i int) bool {
+	open := file.At(i).Parent
+	followsSeparator := i-1 == open || file.Is(i-1, ",")
+	return open >= 0 && followsSeparator && !file.At(i).Closes()
 }
 
 func withoutEntry(file *source, entry syntax.Span) mutant {

@@ -26,7 +26,7 @@ type mutant struct {
 	returns  string
 	// skips is the block that the mutant keeps from running, if any.
 	skips lexer.Range
-	// rank is the place of a line's operator in its list.
+	// rank says how early a line's mutant is tried. It is the place of its operator in the list.
 	rank int
 }
 

@@ -136,7 +136,7 @@ func TestWhatWasAddedToOldCodeIsTakenOutAgain(t *testing.T) {
 	}
 }
 
-func TestAChangedConstantIsBroughtBack(t *testing.T) {
+func TestAChangedValueIsBroughtBack(t *testing.T) {
 	for _, test := range []struct {
 		file, before, after string
 		isBroughtBack       bool
@@ -149,31 +149,16 @@ func TestAChangedConstantIsBroughtBack(t *testing.T) {
 		{"a.py", "HINT = 'try agian'\n", "HINT = 'try again'\n", false},
 		{"a.py", "__version__ = '1.0'\n", "__version__ = '1.1'\n", false},
 		{"a.py", "TIMEOUT = 1\n", "TIMEOUT = 2\n", false},
+		{"a.go", "func f() {\nuse(all, own)\nreturn read(all, n)\n}\n", "func f() {\nuse(all, own)\nreturn read(own, n)\n}\n", true},
+		{"a.py", "def f():\n use(raw, clean)\n return raw\n", "def f():\n use(raw, clean)\n return clean\n", true},
+		{"a.go", "func f() {\nuse(err)\nreturn err\n}\n", "func f() {\nuse(err)\nreturn nil\n}\n", false},
+		{"a.ts", "function f() {\nlet a = of(1);\nreturn read(a);\n}\n", "function f() {\nlet b = of(1);\nreturn read(b);\n}\n", false},
+		{"a.ts", "function f() {\nlet a = x.a;\nreturn read(a);\n}\n", "function f() {\nlet b = x.a;\nreturn read(b);\n}\n", false},
+		{"a.ts", "function f() {\ns.substr;\nreturn s.substr(1);\n}\n", "function f() {\ns.substr;\nreturn s.slice(1);\n}\n", false},
+		{"a.py", "def f():\n use(Any)\n return cast(Any, a)\n", "def f():\n use(Any)\n return cast(Item, a)\n", false},
 	} {
 		_, mutants := mutantsOfEdit(test.file, test.before, test.after)
 		if got := len(mutants) == 1 && mutants[0].content() == test.before; got != test.isBroughtBack || !got && len(mutants) > 0 {
-			t.Errorf("%q: got %+v", test.after, mutants)
-		}
-	}
-}
-
-func TestAnExchangedVariableIsBroughtBack(t *testing.T) {
-	for _, test := range []struct {
-		file, before, after string
-		isBroughtBack       bool
-	}{
-		{"a.go", "use(shared, own)\nreturn read(shared, n)", "use(shared, own)\nreturn read(own, n)", true},
-		{"a.py", "use(raw, clean)\n return raw", "use(raw, clean)\n return clean", true},
-		{"a.go", "use(err)\nreturn err", "use(err)\nreturn nil", false},
-		{"a.ts", "const a = of(1);\nreturn read(a);", "const b = of(1);\nreturn read(b);", false},
-		{"a.ts", "const a = of(x.a);\nreturn read(a);", "const b = of(x.a);\nreturn read(b);", false},
-		{"a.ts", "use(s.substr);\nreturn s.substr(1);", "use(s.substr);\nreturn s.slice(1);", false},
-		{"a.py", "use(Any)\n return cast(Any, a)", "use(Any)\n return cast(Item, a)", false},
-	} {
-		around := wrappers[test.file]
-		before := around[0] + test.before + around[1]
-		_, mutants := mutantsOfEdit(test.file, before, around[0]+test.after+around[1])
-		if got := len(mutants) == 1 && mutants[0].content() == before; got != test.isBroughtBack || !got && len(mutants) > 0 {
 			t.Errorf("%q: got %+v", test.after, mutants)
 		}
 	}
