@@ -9,7 +9,7 @@ import (
 // A test of the other side would notice the condition negated, though none checks this side.
 func fixCondition(file *source, i int) (mutant, bool) {
 	condition, found := conditionOf(file, i)
-	block := blockOf(file.File.File, i)
+	block := blockOf(file, i)
 	keyword := syntax.Span{From: i, To: i + 1}
 	if !found || block.Length() == 0 || !file.IsNew(condition) && !file.IsNew(keyword) {
 		return mutant{}, false
@@ -40,7 +40,7 @@ func skipOtherSide(file *source, i int) (mutant, bool) {
 		if !found || !isOtherSide(file, keyword, i) {
 			continue
 		}
-		firstSide := blockOf(file.File.File, keyword)
+		firstSide := blockOf(file, keyword)
 		if !file.IsNew(syntax.Span{From: keyword, To: keyword + 1}) || !file.run.Has(file.At(firstSide.From).Line) {
 			break
 		}
@@ -53,7 +53,7 @@ func skipOtherSide(file *source, i int) (mutant, bool) {
 
 // isOtherSide reports whether the statement at i comes right after the block of an `if`, with or without an `else`.
 func isOtherSide(file *source, keyword, i int) bool {
-	block := blockOf(file.File.File, keyword)
+	block := blockOf(file, keyword)
 	next := block.To
 	if file.Is(next, "}") {
 		next++

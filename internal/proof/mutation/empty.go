@@ -28,7 +28,7 @@ func emptying(file *newcode.File, f *syntax.Function) (mutant, bool) {
 		m.returns = "return"
 		m.replacement = "return; "
 		if file.StartsLine(body.From) {
-			m.replacement = "return\n" + file.Content[strings.LastIndexByte(file.Content[:first.Start], '\n')+1:first.Start]
+			m.replacement = "return\n" + indentOf(file.Content, first)
 		}
 	case lexer.Java:
 		m.returns = strings.TrimSpace("return "+javaZero(file.At(f.At-1).Text)) + ";"

@@ -88,7 +88,7 @@ func mutantsOf(file *source) (emptied, onLines []mutant) {
 	if !syntax.Knows(file.Path) {
 		return nil, nil
 	}
-	arid := aridTokens(file.File.File)
+	arid := aridTokens(file)
 	code := proof.LinesOf(file.WithoutDeclarations())
 	var functions []*syntax.Function
 	for from := 0; from < len(file.Tokens); {

@@ -18,6 +18,7 @@ var operators = []operator{
 	dropArgument,
 	restoreConstant,
 	restoreVariable,
+	dropNewSide,
 	swap(map[string]string{"&&": "||", "||": "&&", "and": "or", "or": "and"}),
 	fixCondition,
 	skipOtherSide,
@@ -29,6 +30,8 @@ var operators = []operator{
 	flipResult,
 	dropCall,
 	dropStatement,
+	stopLoop,
+	dropLastEntry,
 }
 
 // onData are the operators for a line that coverage has no word for, or that lies outside any function.

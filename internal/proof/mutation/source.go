@@ -33,3 +33,8 @@ func quote(code string) string {
 	const longest = 60
 	return "`" + text.Clip(strings.Join(strings.Fields(code), " "), longest) + "`"
 }
+
+// indentOf returns what stands before the first token of a line.
+func indentOf(content string, first lexer.Token) string {
+	return content[strings.LastIndexByte(content[:first.Start], '\n')+1 : first.Start]
+}
