@@ -67,7 +67,8 @@ func dropStatement(file *source, i int) (mutant, bool) {
 		return mutant{}, false
 	}
 	statement := file.StatementAt(i)
-	if file.Is(i, "return", "continue") && statement.Length() == 1 {
+	endsOldBlock := file.Is(i, "break") && !file.IsNew(file.LineAround(i-1)) // in a new block, it may only end a case
+	if (file.Is(i, "return", "continue") || endsOldBlock) && statement.Length() == 1 {
 		return leavingOut(file, statement, "this `"+file.At(i).Text+"` is left out"), true
 	}
 	if !overwrites(file, function, i) {

@@ -40,8 +40,18 @@ func (m mutant) hides(other mutant) bool {
 
 func (m mutant) empties() bool { return m.returns != "" }
 
-func (m mutant) content() string {
+// edited is the file as the user is shown it.
+func (m mutant) edited() string {
 	return m.file.Content[:m.Start] + m.replacement + m.file.Content[m.End:]
+}
+
+// content is the file as the tests get it.
+func (m mutant) content() string {
+	content := m.edited()
+	for _, start := range slices.Backward(m.orphanedImports()) {
+		content = content[:start] + "_ " + content[start:]
+	}
+	return content
 }
 
 func (m mutant) survivor() proof.Survivor {
@@ -50,7 +60,7 @@ func (m mutant) survivor() proof.Survivor {
 
 func (m mutant) diff() string {
 	removed := linesAround(m.file.Content, m.Range)
-	added := linesAround(m.content(), lexer.Range{Start: m.Start, End: m.Start + len(m.replacement)})
+	added := linesAround(m.edited(), lexer.Range{Start: m.Start, End: m.Start + len(m.replacement)})
 	if m.empties() {
 		body := m.file.Statements(m.function)
 		removed = linesAround(m.file.Content, lexer.Range{Start: m.file.At(body.From).Start, End: m.file.At(body.To - 1).End})

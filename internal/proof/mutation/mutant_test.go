@@ -121,6 +121,18 @@ var additions = []struct{ file, code, mutant string }{
 	{"a.py", "out = open(a)\n use(out)«\n out.close()»", "out = open(a)\n use(out)\n pass"},
 	{"a.py", "use()«\n out = open(a)\n out.close()»", ""},
 	{"a.go", "out := open(a)«\ndefer out.Close()»", ""},
+	{"a.ts", "const loc = «String(»url«)»;", "const loc = url;"},
+	{"a.ts", "return join([«this.help.wrap(»text«, width)», '']);", "return join([text, '']);"},
+	{"a.ts", "return «new Set(»names«)»;", "return names;"},
+	{"a.py", "return «os.path.abspath(\n  »name«\n )»", "return name"},
+	{"a.py", "return «t.cast(Item, »found«)»", ""},
+	{"a.py", "return «_(»'Aborted'«)»", ""},
+	{"a.ts", "return i >= 0 ? a : cwd()«.replace(b, c)»;", "return i >= 0 ? a : cwd();"},
+	{"a.ts", "return names\n«.filter(known)\n».join();", "return names\n\n.join();"},
+	{"a.rs", "name«.trim()».len()", "name.len()"},
+	{"a.ts", "return i >= 0 ? a : «-»b;", "return i > 0 ? a : -b;"},
+	{"a.py", "for a in b:\n  if a:\n   last = a«\n   break»", "for a in b:\n  if a:\n   last = a\n   pass"},
+	{"a.ts", "switch (a) {\n«case 1:\nn++;\nbreak;\n»}", ""},
 	{"a.go", "«if ok {\n»use()«\n}»", "if (ok) || true {\nuse()\n}"},
 	{"a.go", "use()«\nreturn»", "use()\nif false { return }"},
 	{"a.go", "use()«\npath = clean(path)»", "use()\nif false { path = clean(path) }"},
@@ -190,6 +202,22 @@ func TestAChangedValueIsBroughtBack(t *testing.T) {
 		_, mutants := mutantsOfEdit(test.file, test.before, test.after)
 		if got := len(mutants) == 1 && mutants[0].content() == test.before; got != test.isBroughtBack || !got && len(mutants) > 0 {
 			t.Errorf("%q: got %+v", test.after, mutants)
+		}
+	}
+}
+
+func TestAGoImportThatLosesItsLastUseIsKeptBlank(t *testing.T) {
+	const before = "package a\n\nfunc f(s string) string {\n\treturn s\n}\n"
+	const function = "\n\nfunc f(s string) string {\n\treturn path.Clean(s)\n}\n"
+	for _, test := range []struct{ head, want string }{
+		{`import "path"`, `import _ "path"`},
+		{"import (\n\t\"embed\"\n\t\"path\"\n)", "import (\n\t\"embed\"\n\t_ \"path\"\n)"},
+		{"import \"path\"\n\nvar base = path.Base", "import \"path\"\n\nvar base = path.Base"},
+	} {
+		_, mutants := mutantsOfEdit("a.go", strings.Replace(before, "\n", "\n"+test.head+"\n", 1), "package a\n"+test.head+function)
+		want := "package a\n" + test.want + strings.Replace(function, "path.Clean(s)", "s", 1)
+		if len(mutants) != 1 || mutants[0].content() != want || mutants[0].diff() != "-\treturn path.Clean(s)\n+\treturn s" {
+			t.Errorf("%s: got %+v", test.head, mutants)
 		}
 	}
 }

@@ -10,14 +10,17 @@ import (
 // An operator returns its mutant of the token at i, if it has one. It fills in what is replaced, with what, and the wording.
 type operator func(file *source, i int) (mutant, bool)
 
-// operators come in the order of what their survivors are worth: a missed boundary first.
+// operators come in the order of what their survivors are worth: a missed boundary first, if it is a new one.
 var operators = []operator{
-	swap(map[string]string{">": ">=", ">=": ">", "<": "<=", "<=": "<"}),
+	moveNewBoundary,
+	unwrap,
+	dropMethod,
 	dropOperand,
 	dropEntry,
 	dropArgument,
 	restoreConstant,
 	restoreVariable,
+	moveBoundary,
 	dropNewSide,
 	swap(map[string]string{"&&": "||", "||": "&&", "and": "or", "or": "and"}),
 	fixCondition,
@@ -35,7 +38,7 @@ var operators = []operator{
 }
 
 // onData are the operators for a line that coverage has no word for, or that lies outside any function.
-var onData = []operator{dropOperand, dropEntry, dropArgument, restoreConstant}
+var onData = []operator{unwrap, dropMethod, dropOperand, dropEntry, dropArgument, restoreConstant}
 
 func mutantOn(file *source, line syntax.Span, arid []bool) (mutant, bool) {
 	var anywhere, inFunction []int
@@ -83,6 +86,13 @@ func swap(replacements map[string]string) operator {
 		}
 		return replacing(token, replacement), true
 	}
+}
+
+var moveBoundary = swap(map[string]string{">": ">=", ">=": ">", "<": "<=", "<=": "<"})
+
+func moveNewBoundary(file *source, i int) (mutant, bool) {
+	m, found := moveBoundary(file, i)
+	return m, found && file.IsNew(syntax.Span{From: i - 1, To: i + 2})
 }
 
 // isBinary tells an operator between two values from a sign, a pointer, a type's bracket or a part of a longer operator.

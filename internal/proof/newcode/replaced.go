@@ -55,6 +55,22 @@ func (f File) IsAddedArgument(argument syntax.Span) bool {
 	return false
 }
 
+// IsOldWith reports whether the lines of a piece of code would be as they were, if only the kept part of it stood there.
+func (f File) IsOldWith(s, kept syntax.Span) bool {
+	first := f.At(s.From).Line
+	was := f.replaced[first]
+	if was == nil || !f.IsNew(s) {
+		return false
+	}
+	before := comparableCode(f.Code, syntax.Span{From: lineOf(f.Code, first).From, To: s.From})
+	after := comparableCode(f.Code, syntax.Span{From: s.To, To: lineOf(f.Code, f.At(s.To-1).Line).To})
+	rest := before + comparableCode(f.Code, kept) + after
+	if rest == "" { // it has its lines to itself, so it continues the one above
+		return f.replaced[f.At(s.From-1).Line] == nil && len(was.lines) == 0
+	}
+	return was.hasLine(rest)
+}
+
 // OldConstant returns what stood in place of the constant at i, if nothing else in its line has changed.
 func (f File) OldConstant(i int) (written string, found bool) {
 	if !f.IsConstant(i) {
