@@ -193,6 +193,7 @@ func TestAChangedValueIsBroughtBack(t *testing.T) {
 		{"a.py", "TIMEOUT = 1\n", "TIMEOUT = 2\n", false},
 		{"a.go", "func f() {\nuse(all, own)\nreturn read(all, n)\n}\n", "func f() {\nuse(all, own)\nreturn read(own, n)\n}\n", true},
 		{"a.py", "def f():\n use(raw, clean)\n return raw\n", "def f():\n use(raw, clean)\n return clean\n", true},
+		{"a.py", "def f(raw):\n return raw\n", "def f(raw):\n return raw.a\ndef g(own):\n return own\n", false},
 		{"a.go", "func f() {\nuse(err)\nreturn err\n}\n", "func f() {\nuse(err)\nreturn nil\n}\n", false},
 		{"a.ts", "function f() {\nlet a = of(1);\nreturn read(a);\n}\n", "function f() {\nlet b = of(1);\nreturn read(b);\n}\n", false},
 		{"a.ts", "function f() {\nlet a = x.a;\nreturn read(a);\n}\n", "function f() {\nlet b = x.a;\nreturn read(b);\n}\n", false},

@@ -31,7 +31,8 @@ func restoreVariable(file *source, i int) (mutant, bool) {
 		return mutant{}, false
 	}
 	old, found := file.OldName(i)
-	if !found {
+	function := file.Named(i)
+	if !found || function != nil && file.IsNewFunction(function) { // a new function is only the old line's neighbour
 		return mutant{}, false
 	}
 	return restoring(file, i, old), true
