@@ -13,7 +13,7 @@ var (
 	aridCall = text.Pattern(`^(?i:_?(s?log(ger|ging|rus)?|console|debug|warn(ings)?|tracing|metrics?|statsd|zap|klog|glog)|` +
 		`(debug_)?assert\w*|e?println|dbg|info|trace|sleep|defer|make|with_capacity|reserve|grow)$|^_?log[A-Z_]`)
 	aridName = text.Pattern(`(?i)timeout|deadline|delay|sleep|backoff|jitter|interval|(^|_)ttl|(milli|micro|nano)second|` +
-		`^(Second|Minute|Duration|verbose|TYPE_CHECKING|__name__|Lock|Unlock|RLock|RUnlock|Helper)$`)
+		`^(buffering|buf(fer)?_?size|Second|Minute|Duration|verbose|TYPE_CHECKING|__name__|Lock|Unlock|RLock|RUnlock|Helper)$`)
 	aridFunction = text.Pattern(`^(?i:_?(log|debug|trace|warn))([A-Z_f]|$)|^(main|__del__|__repr__|finalize)$`)
 )
 

@@ -64,6 +64,8 @@ var statements = []struct{ file, code, mutated string }{
 	{"a.py", "return max(names, key=len)", "return max(names, )"},
 	{"a.py", "return isinstance(a, (A, B))", "return isinstance(a, (A, ))"},
 	{"a.py", "return (a.b)", ""},
+	{"a.py", "return open(name, buffering=0)", ""},
+	{"a.go", "switch {\ncase a &&\nb:\n}", "switch {\ncase (true || a) &&\nb:\n}"},
 	{"a.py", "return {k: v for k, v in a}", ""},
 	{"a.py", "return option(a, help='the name')", ""},
 	{"a.ts", "return parse(s, { depth: 1, plain: true });", "return parse(s, { depth: 1,  });"},
