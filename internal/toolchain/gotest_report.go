@@ -26,6 +26,9 @@ const goReportsVariable = "ZL_GO_REPORTS"
 // Prepare reads a go test that the command names from its output, and a hidden one through a shim.
 func (g goTest) Prepare(plan *Plan) error {
 	plan.Env = plan.Env.With(goReportsVariable, "").With(goCoverVariable, "")
+	if plan.StopsAtFailure && plan.Project.HasExtension(".go") {
+		plan.Env = plan.Env.With("GOFLAGS", plan.Env.Get("GOFLAGS")+" -failfast")
+	}
 	if !plan.Wants(report.GoJSON()) {
 		return nil
 	}
@@ -33,7 +36,7 @@ func (g goTest) Prepare(plan *Plan) error {
 		plan.Env = plan.Env.With("CI", "true") // go-snaps would write a missing snapshot and pass
 	}
 	modules := sync.OnceValue(func() map[string]string { return goModules(plan.Project) })
-	options := report.GoOptions{Package: func(importPath string) report.GoPackage {
+	options := report.GoOptions{FailFast: plan.StopsAtFailure, Package: func(importPath string) report.GoPackage {
 		return readGoTests(plan.Project.Dir, goPackageFolder(plan.Project, modules(), importPath))
 	}}
 	if err := g.addShim(plan, options); err != nil {

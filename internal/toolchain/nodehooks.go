@@ -23,8 +23,9 @@ var nodeHooks embed.FS
 // hookSettings is what the hooks know of a run. It is a file beside them, since turbo drops unknown variables.
 type hookSettings struct {
 	nodeSelection
-	NamePattern string `json:"namePattern"`
-	Root        string `json:"root"`
+	NamePattern    string `json:"namePattern"`
+	StopsAtFailure bool   `json:"stopsAtFailure"`
+	Root           string `json:"root"`
 	// Option is the part of NODE_OPTIONS that loads the hooks, and Shims is the folder of PATH that restores it.
 	Option string `json:"option"`
 	Shims  string `json:"shims"`
@@ -98,11 +99,12 @@ func mayHideNodeRunner(step Step) bool {
 
 func installNodeHooks(plan *Plan, scratch string, selection nodeSelection) error {
 	settings := hookSettings{
-		nodeSelection: selection,
-		NamePattern:   selection.namePattern(),
-		Root:          plan.Project.Dir,
-		Option:        nodeRequireOption(filepath.Join(scratch, "preload.cjs")),
-		Shims:         filepath.Join(scratch, "bin"),
+		nodeSelection:  selection,
+		NamePattern:    selection.namePattern(),
+		StopsAtFailure: plan.StopsAtFailure,
+		Root:           plan.Project.Dir,
+		Option:         nodeRequireOption(filepath.Join(scratch, "preload.cjs")),
+		Shims:          filepath.Join(scratch, "bin"),
 	}
 	plan.Env = plan.Env.With("NODE_OPTIONS", strings.TrimSpace(plan.Env.Get("NODE_OPTIONS")+" "+settings.Option))
 	if hasPOSIXShell() && hasProgram(plan.Env, "node") {

@@ -25,6 +25,8 @@ type Request struct {
 	TempDir  string
 	CacheDir string
 	Coverage CoverageRequest
+	// StopsAtFailure asks the runner to start no test after one has failed. Not every runner can.
+	StopsAtFailure bool
 }
 
 // Plan is a request as the toolchains have changed it.

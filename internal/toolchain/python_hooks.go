@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zl/zl/internal/base/shell"
@@ -19,11 +20,14 @@ import (
 //go:embed pyhooks/*.py
 var pythonHooks embed.FS
 
-const pythonReportsVariable = "ZL_PYTHON_REPORTS"
+const (
+	pythonReportsVariable = "ZL_PYTHON_REPORTS"
+	pythonStopVariable    = "ZL_PYTHON_STOP_AT_FAILURE"
+)
 
 // addHooks reaches every pytest and unittest that the command starts, however it does that.
 func (p python) addHooks(plan *Plan) error {
-	plan.Env = plan.Env.With(pythonReportsVariable, "")
+	plan.Env = plan.Env.With(pythonReportsVariable, "").With(pythonStopVariable, strconv.FormatBool(plan.StopsAtFailure))
 	named := slices.ContainsFunc(plan.Calls(), func(call shell.Call) bool {
 		return runsPytest(call.Args()) && !isIsolated(call.Args())
 	})

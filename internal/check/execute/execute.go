@@ -41,6 +41,8 @@ type Command struct {
 	Env   toolchain.Env
 	// Coverage asks which of some lines ran.
 	Coverage toolchain.CoverageRequest
+	// StopsAtFailure lets the runner leave out the tests after the first that fails.
+	StopsAtFailure bool
 }
 
 // Run executes a command. A command that fails is a result, and no error.
@@ -51,13 +53,14 @@ func (e Executor) Run(ctx context.Context, command Command) (Result, error) {
 	}
 	defer os.RemoveAll(tempDir)
 	plan, err := toolchain.Prepare(toolchain.Request{
-		Project:  toolchain.Project{Dir: command.Dir, Files: e.Project.Files},
-		Check:    command.Check,
-		Command:  command.Line,
-		Env:      command.Env.With(RunningIn, e.Project.Dir),
-		TempDir:  tempDir,
-		CacheDir: e.CacheDir,
-		Coverage: command.Coverage,
+		Project:        toolchain.Project{Dir: command.Dir, Files: e.Project.Files},
+		Check:          command.Check,
+		Command:        command.Line,
+		Env:            command.Env.With(RunningIn, e.Project.Dir),
+		TempDir:        tempDir,
+		CacheDir:       e.CacheDir,
+		Coverage:       command.Coverage,
+		StopsAtFailure: command.StopsAtFailure,
 	})
 	if err != nil {
 		return Result{}, err

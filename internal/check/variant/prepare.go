@@ -41,7 +41,7 @@ func (r *Runner) prepare(ctx context.Context, variant Variant, command string) e
 }
 
 func (r *Runner) build(ctx context.Context, label, dir, line string, failure Inconclusive) error {
-	result, err := r.execute(ctx, label, planning.Check{Timeout: r.settings().Timeout}, dir, line)
+	result, err := r.execute(ctx, execute.Command{Label: label, Check: planning.Check{Timeout: r.settings().Timeout}, Line: line, Dir: dir})
 	if err != nil {
 		return err
 	}
@@ -51,14 +51,11 @@ func (r *Runner) build(ctx context.Context, label, dir, line string, failure Inc
 	return nil
 }
 
-func (r *Runner) execute(ctx context.Context, label string, check planning.Check, dir, line string) (execute.Result, error) {
-	return r.Executor.Run(ctx, execute.Command{
-		Label: r.Check + ", " + label,
-		Check: check,
-		Line:  r.folder.Redirect(line),
-		Dir:   dir,
-		Env:   r.replay.Env,
-	})
+func (r *Runner) execute(ctx context.Context, command execute.Command) (execute.Result, error) {
+	command.Label = r.Check + ", " + command.Label
+	command.Line = r.folder.Redirect(command.Line)
+	command.Env = r.replay.Env
+	return r.Executor.Run(ctx, command)
 }
 
 func (r *Runner) openFolder(ctx context.Context) error {

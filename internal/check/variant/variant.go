@@ -37,6 +37,8 @@ type Variant struct {
 	Names []string
 	// Limit shortens the check's time limit for the tests, and not for the build before them. Zero leaves it as it is.
 	Limit time.Duration
+	// StopsAtFailure ends the run at the first failing test, where the runner can.
+	StopsAtFailure bool
 	// Command runs in place of the check's command, and is judged by its exit code alone.
 	Command string
 	// ExactDependencies makes a dependency that was only added count among the result's NewDependencies too.
@@ -106,7 +108,11 @@ func (r *Runner) run(ctx context.Context, variant Variant, useCache bool) (execu
 	if err := r.scanAbove(ctx); err != nil {
 		return execute.Result{}, err
 	}
-	cacheFile := r.cacheFile(command+"\x00"+variant.Command, tree, swapped)
+	asked := command + "\x00" + variant.Command
+	if variant.StopsAtFailure {
+		asked += "\x00until a failure"
+	}
+	cacheFile := r.cacheFile(asked, tree, swapped)
 	if useCache {
 		if cached, found := execute.Load(cacheFile); found {
 			cached.NewDependencies = r.newDependencies(ctx, variant)
@@ -117,7 +123,13 @@ func (r *Runner) run(ctx context.Context, variant Variant, useCache bool) (execu
 		return execute.Result{}, err
 	}
 	check := r.termsFor(variant)
-	result, err := r.execute(ctx, variant.Label, check, r.folder.Dir, command)
+	result, err := r.execute(ctx, execute.Command{
+		Label:          variant.Label,
+		Check:          check,
+		Line:           command,
+		Dir:            r.folder.Dir,
+		StopsAtFailure: variant.StopsAtFailure,
+	})
 	if err != nil {
 		return execute.Result{}, err
 	}

@@ -26,6 +26,8 @@ type Suite struct {
 	// affected holds, by file, the packages whose tests could notice a change to it.
 	affected map[string][]string
 	controls map[string]execute.Result
+	// runsToTheEnd is set once a test has failed without a mutant. The first failure then proves nothing.
+	runsToTheEnd bool
 }
 
 type fate int
@@ -92,7 +94,13 @@ func (s *Suite) tryOn(ctx context.Context, m mutant, targets []string, left func
 	}
 	swap := variant.Overlay(s.Variants.Repo, git.File{Path: m.file.Path, Blob: m.file.Blob}, []byte(m.content()))
 	label := fmt.Sprintf("mutant of %s:%d", m.file.Path, m.line)
-	result, err := s.Variants.Run(ctx, variant.Variant{Label: label, Swaps: []replayfolder.Swap{swap}, Targets: targets, Limit: limit})
+	result, err := s.Variants.Run(ctx, variant.Variant{
+		Label:          label,
+		Swaps:          []replayfolder.Swap{swap},
+		Targets:        targets,
+		Limit:          limit,
+		StopsAtFailure: !s.runsToTheEnd,
+	})
 	_, timedOut := errors.AsType[variant.TimedOut](err)
 	switch {
 	case timedOut && limit < hangsAfter:
@@ -104,19 +112,23 @@ func (s *Suite) tryOn(ctx context.Context, m mutant, targets []string, left func
 	case result.Unbuilt() && !slices.ContainsFunc(result.Failing(), ranAndFailed):
 		return unbuilt, nil
 	}
-	return s.blame(ctx, result, targets)
+	control, err := s.control(ctx, targets)
+	if err != nil || passes(control) {
+		return killed, err
+	}
+	if !s.runsToTheEnd {
+		s.runsToTheEnd = true
+		return s.tryOn(ctx, m, targets, left)
+	}
+	return blame(result, control)
 }
 
 func passes(result execute.Result) bool { return result.ExitCode == 0 && len(result.Failing()) == 0 }
 
 func ranAndFailed(test report.Test) bool { return !test.Unloaded }
 
-// blame holds a failure against the mutant only if the same tests do better without it.
-func (s *Suite) blame(ctx context.Context, failed execute.Result, targets []string) (fate, error) {
-	control, err := s.control(ctx, targets)
-	if err != nil || passes(control) {
-		return killed, err
-	}
+// blame holds a failure against the mutant only if the control, which fails too, does not have it.
+func blame(failed, control execute.Result) (fate, error) {
 	if len(control.Failing()) == 0 {
 		return survived, variant.Inconclusive("the unchanged code fails in the replay folder too; zl doctor --replay says why")
 	}
@@ -131,11 +143,11 @@ func (s *Suite) blame(ctx context.Context, failed execute.Result, targets []stri
 
 // control runs the tests on the unchanged code, once for each selection.
 func (s *Suite) control(ctx context.Context, targets []string) (execute.Result, error) {
-	key := fmt.Sprint(targets)
+	key := fmt.Sprint(targets, s.runsToTheEnd)
 	if result, known := s.controls[key]; known {
 		return result, nil
 	}
-	result, err := s.Variants.Run(ctx, variant.Variant{Label: "control", Targets: targets})
+	result, err := s.Variants.Run(ctx, variant.Variant{Label: "control", Targets: targets, StopsAtFailure: !s.runsToTheEnd})
 	if err != nil {
 		return execute.Result{}, err
 	}

@@ -23,12 +23,16 @@ module.exports = function hookJest() {
 
 const followed = new WeakSet();
 
+// watcher can end the run. Jest's own bail would exit at once, in some versions without the project's global teardown.
+let watcher;
+
 // followTests says which test is running. Old versions tell only of the file.
 function followTests(prototype, report) {
   if (!prototype?.on || followed.has(prototype)) return;
   followed.add(prototype);
   const { runTests } = prototype;
   prototype.runTests = function (...args) {
+    watcher = args[1];
     this.on("test-file-start", ([test]) => report.began({ file: test.path }));
     this.on("test-case-start", ([file, test]) => {
       if (!["skip", "todo"].includes(test.mode)) report.began({ file, titles: titlesOf(test), line: run.lineOfTitle(file, test.title) });
@@ -69,6 +73,7 @@ function hookResults(results, report) {
   return {
     addResult(aggregated, result) {
       reportFile(result, report);
+      if (run.stopsAtFailure && result.numFailingTests > 0) watcher?.setState({ interrupted: true });
       return results.addResult(aggregated, result);
     },
   };

@@ -63,6 +63,7 @@ function hookLoading(Mocha, report) {
     if (main) return;
     main = mocha;
     if (run.names && !mocha.options.grep && !mocha.options.fgrep) mocha.grep(new RegExp(run.namePattern));
+    if (run.stopsAtFailure) mocha.bail(true);
     if (mocha.options.dryRun) report.incomplete("Mocha ran no test, as dry-run is set");
     if (!run.selected) return;
     if (!mocha.files.some(run.isSelected)) report.endEmpty();

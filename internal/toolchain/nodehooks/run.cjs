@@ -204,6 +204,8 @@ module.exports = {
   relative,
   // testsOnly says that the run is a replay, in which coverage and linters have no say.
   testsOnly: settings.testsOnly,
+  // stopsAtFailure says that one failing test is all that zl wants to know of.
+  stopsAtFailure: settings.stopsAtFailure,
   // selected holds the test files to run. It is null if all are.
   selected,
   isSelected: (file) => !selected || selected.has(absolute(file)),

@@ -97,6 +97,7 @@ function configure(vitest, report) {
     config.includeTaskLocation = true;
     config.snapshotOptions.updateSnapshot = "none";
     if (run.testsOnly) config.coverage.enabled = false;
+    if (run.stopsAtFailure) config.bail = 1;
     if (narrows) config.testNamePattern = new RegExp(run.namePattern);
     if (hasPlainWorkers(config)) config.setupFiles = [watcher, ...config.setupFiles];
     else report.isMeasured = false;

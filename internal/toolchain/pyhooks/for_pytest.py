@@ -61,6 +61,8 @@ class WholeRun:
     def pytest_cmdline_main(self, config):
         # One file that cannot be imported must not hide the results of the others.
         config.option.continue_on_collection_errors = True
+        if os.environ.get("ZL_PYTHON_STOP_AT_FAILURE") == "true":
+            config.option.maxfail = 1
         for name in UNWANTED_OPTIONS:
             if getattr(config.option, name, None) is True:
                 setattr(config.option, name, False)
