@@ -209,6 +209,15 @@ func TestAChangedValueIsBroughtBack(t *testing.T) {
 	}
 }
 
+func TestAFunctionThatWasSplitOffGetsItsOldVariableBack(t *testing.T) {
+	const before = "func f() {\nread(shared, n)\n}\n"
+	const after = "func f() {\nreturn g(shared)\n}\n\nfunc g(own R) {\nread(own, n)\n}\n"
+	_, mutants := mutantsOfEdit("a.go", before, after)
+	if len(mutants) != 1 || mutants[0].change != "`own` is `shared` again" {
+		t.Errorf("got %+v", mutants)
+	}
+}
+
 func TestAGoImportThatLosesItsLastUseIsKeptBlank(t *testing.T) {
 	const before = "package a\n\nfunc f(s string) string {\n\treturn s\n}\n"
 	const function = "\n\nfunc f(s string) string {\n\treturn path.Clean(s)\n}\n"

@@ -1,6 +1,9 @@
 package mutation
 
 import (
+	"slices"
+
+	"github.com/zl/zl/internal/check/lexer"
 	"github.com/zl/zl/internal/proof/syntax"
 	"github.com/zl/zl/internal/text"
 )
@@ -31,11 +34,29 @@ func restoreVariable(file *source, i int) (mutant, bool) {
 		return mutant{}, false
 	}
 	old, found := file.OldName(i)
-	function := file.Named(i)
-	if !found || function != nil && file.IsNewFunction(function) { // a new function is only the old line's neighbour
+	if !found || isOutOfScope(file, i, old) {
 		return mutant{}, false
 	}
 	return restoring(file, i, old), true
+}
+
+// isOutOfScope reports whether a name belongs to another function, as it may where a new function follows the old line.
+func isOutOfScope(file *source, i int, name string) bool {
+	owners := slices.DeleteFunc(slices.Clone(file.Functions), func(f *syntax.Function) bool { return !declares(file, f, name) })
+	return len(owners) > 0 && !slices.ContainsFunc(owners, func(f *syntax.Function) bool { return f.Body.Holds(i) })
+}
+
+func declares(file *source, f *syntax.Function, name string) bool {
+	if file.Has(f.Parameters, name) {
+		return true
+	}
+	for i := f.Body.From; i < f.Body.To; i++ {
+		assigns := file.Is(i+1, ":=") || file.Language == lexer.Python && file.StartsLine(i) && file.Is(i+1, "=")
+		if file.Word(i) == name && (assigns || file.Is(i-1, "var", "let", "const")) {
+			return true
+		}
+	}
+	return false
 }
 
 func restoring(file *source, i int, old string) mutant {
