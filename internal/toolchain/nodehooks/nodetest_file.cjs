@@ -1,5 +1,6 @@
 // Watches the process of one test file. Node takes its exit with 0 for a pass, also if tests were still to come.
 "use strict";
+const { existsSync, writeFileSync } = require("node:fs");
 const listen = require("./nodetest_events.cjs");
 const run = require("./run.cjs");
 
@@ -7,7 +8,21 @@ function hookChild() {
   const [parent, reportName] = process.env.ZL_NODE_TEST_PARENT.slice(__dirname.length + 1).split(" ");
   run.hideFromChildren();
   if (Number(parent) !== process.ppid || !process.env.NODE_TEST_CONTEXT) return;
-  listen(watchFile(run.absolute(process.argv[1]), run.Report.join(reportName)));
+  const report = run.Report.join(reportName);
+  if (run.stopsAtFailure && existsSync(failureMark(report))) {
+    report.incomplete("node --test left out the files after the first failure");
+    process.exit(0);
+  }
+  const watch = watchFile(run.absolute(process.argv[1]), report);
+  listen((type, data) => {
+    if (run.stopsAtFailure && type === "test:fail" && resultOf(data)?.outcome === "failed") writeFileSync(failureMark(report), "");
+    watch(type, data);
+  });
+}
+
+// node --test cannot stop at a failure. So a file that fails leaves a mark, and the files that start later end at once.
+function failureMark(report) {
+  return `${__dirname}/${report.name}.failed`;
 }
 
 // watchFile returns a listener for the events of node:test. It calls onTimelyExit if the process ends itself after its tests.
