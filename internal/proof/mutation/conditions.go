@@ -78,7 +78,8 @@ func fixChoice(file *source, i int) (mutant, bool) {
 			condition = operandBefore(file, i)
 		}
 	}
-	if condition.Length() == 0 || isLogical(file, condition.From-1) || !file.IsNew(condition) {
+	isType := file.Language == lexer.JavaScript && file.Has(condition, "extends")
+	if condition.Length() == 0 || isType || isLogical(file, condition.From-1) || !file.IsNew(condition) {
 		return mutant{}, false
 	}
 	return fixedTo(file, condition, false), true

@@ -218,6 +218,28 @@ func TestAFunctionThatWasSplitOffGetsItsOldVariableBack(t *testing.T) {
 	}
 }
 
+func TestAChoiceOutsideAnyFunctionIsTried(t *testing.T) {
+	for _, test := range []struct{ file, code, mutated string }{
+		{"a.ts", "export const port = secure ? 443 : 80;", "export const port = (secure) && false ? 443 : 80;"},
+		{"a.py", "PORT = 443 if secure else 80", "PORT = 443 if (secure) and False else 80"},
+		{"A.java", "class A { int port = secure ? 443 : 80; }", "class A { int port = (secure) && false ? 443 : 80; }"},
+		{"a.ts", "export type Port<T> = T extends Secure ? 443 : 80;", ""},
+		{"a.ts", "type Port<T> =\n  T extends Secure\n    ? 443\n    : 80;", ""},
+		{"a.ts", "interface Site<T> {\n  port: T extends Secure ? 443 : 80;\n}", ""},
+		{"a.ts", "export function port<T>(site: T): T extends Secure ? 443 : 80 {\n}", ""},
+		{"a.ts", "class Site<T> {\n  port: T extends Secure ? 443 : 80 = of(1);\n}", ""},
+	} {
+		_, mutants := allMutants(test.file, test.code)
+		var got string
+		for _, m := range mutants {
+			got += m.content()
+		}
+		if got != test.mutated {
+			t.Errorf("%s: got %q, want %q", test.code, got, test.mutated)
+		}
+	}
+}
+
 func TestAGoImportThatLosesItsLastUseIsKeptBlank(t *testing.T) {
 	const before = "package a\n\nfunc f(s string) string {\n\treturn s\n}\n"
 	const function = "\n\nfunc f(s string) string {\n\treturn path.Clean(s)\n}\n"

@@ -38,7 +38,7 @@ var operators = []operator{
 }
 
 // onData are the operators for a line that coverage has no word for, or that lies outside any function.
-var onData = []operator{unwrap, dropMethod, dropOperand, dropEntry, dropArgument, restoreConstant}
+var onData = []operator{unwrap, dropMethod, dropOperand, dropEntry, dropArgument, restoreConstant, fixChoice}
 
 func mutantOn(file *source, line syntax.Span, arid []bool) (mutant, bool) {
 	var anywhere, inFunction []int
