@@ -8,6 +8,13 @@ const { fileURLToPath } = require("node:url");
 const root = realpathSync(require("./settings.json").root);
 const words = /[\p{ID_Continue}$]+/gu;
 
+// Istanbul's preamble, counters and comments. Source maps give them to lines near by, which would then count as run.
+const instrumentation = [
+  /function (cov_\w+)\(\)[^]*?\1\(\);/,
+  /\bcov_\w+(?:\(\))?\.[sfb](?:\[\d+\])+/g,
+  /\/\* istanbul ignore next \*\//g,
+];
+
 function read(file) {
   try {
     return readFileSync(file, "utf8");
@@ -41,13 +48,19 @@ function mapOf(text, file) {
   }
 }
 
-// eachWord visits the words of a script, with their offset, and their line and column counted from 0.
+// eachWord visits the words of a script, with their offset, their line and column counted from 0, and their text.
 function eachWord(source, visit) {
   let start = 0;
   source.split("\n").forEach((text, line) => {
-    if (!text.startsWith("//#")) for (const word of text.matchAll(words)) visit(start + word.index, line, word.index);
+    if (!text.startsWith("//#")) for (const word of text.matchAll(words)) visit(start + word.index, line, word.index, word[0]);
     start += text.length + 1;
   });
+}
+
+// withoutInstrumentation keeps every other word where it is.
+function withoutInstrumentation(source) {
+  const blank = (text) => text.replace(/[^\n]/g, " ");
+  return instrumentation.reduce((text, pattern) => text.replace(pattern, blank), source);
 }
 
 module.exports = class Scripts {
@@ -58,6 +71,7 @@ module.exports = class Scripts {
     this.placesById = new Map();
     this.placesByLength = new Map();
     this.keptTexts = new Map();
+    this.savedLines = new Map();
   }
 
   keepText(address, source) {
@@ -128,9 +142,9 @@ module.exports = class Scripts {
     if (map) {
       // A runner may transform a built file once more, without regard to that file's own map.
       const steps = [map, ...(builtMap ? [mapOf(saved, file)] : [])].map((step) => ({ ...step, index: new SourceMap(step.payload) }));
-      eachWord(source, (offset, line, column) => {
+      eachWord(withoutInstrumentation(source), (offset, line, column, word) => {
         const origin = steps.reduce(originOf, { line, column });
-        if (origin) add(origin.file, origin.line + 1, offset);
+        if (origin && !this.isStrayElse(word, origin)) add(origin.file, origin.line + 1, offset);
       });
       return places;
     }
@@ -138,6 +152,13 @@ module.exports = class Scripts {
     if (start < 0) return undefined;
     eachWord(source.slice(start, start + saved.length), (offset, line) => add(file, line + 1, start + offset));
     return places;
+  }
+
+  // Maps have no entry for an else, so it falls to the statement before it. That would count as run whenever its if did.
+  isStrayElse(word, { file, line }) {
+    if (word !== "else" || !this.wanted.has(file)) return false;
+    if (!this.savedLines.has(file)) this.savedLines.set(file, read(path.join(root, file)).split("\n"));
+    return !/\belse\b/.test(this.savedLines.get(file)[line] ?? "");
   }
 };
 
