@@ -66,7 +66,10 @@ func isLogical(file *source, i int) bool {
 
 // endsOperand recognises a token that binds less tightly than `&&` and `||`, or is one of them.
 func endsOperand(file *source, i int) bool {
-	if file.Language == lexer.Python && file.Is(i, "lambda", "assert") || file.Is(i, "for", "case") && !file.IsMember(i) {
+	if file.Language == lexer.Python && file.Is(i, "lambda", "assert") {
+		return true
+	}
+	if file.Is(i, "for", "case") && !file.IsMember(i) {
 		return true
 	}
 	return isLogical(file, i) || file.Is(i, "?", ":", ",", ";", "=", ":=", "=>", "return", "yield", "if", "elif", "else", "while")

@@ -1,8 +1,6 @@
 package mutation
 
 import (
-	"slices"
-
 	"github.com/zl/zl/internal/check/lexer"
 	"github.com/zl/zl/internal/proof/syntax"
 	"github.com/zl/zl/internal/text"
@@ -42,8 +40,17 @@ func restoreVariable(file *source, i int) (mutant, bool) {
 
 // isOutOfScope reports whether a name belongs to another function, as it may where a new function follows the old line.
 func isOutOfScope(file *source, i int, name string) bool {
-	owners := slices.DeleteFunc(slices.Clone(file.Functions), func(f *syntax.Function) bool { return !declares(file, f, name) })
-	return len(owners) > 0 && !slices.ContainsFunc(owners, func(f *syntax.Function) bool { return f.Body.Holds(i) })
+	isDeclaredElsewhere := false
+	for _, f := range file.Functions {
+		if !declares(file, f, name) {
+			continue
+		}
+		if f.Body.Holds(i) {
+			return false
+		}
+		isDeclaredElsewhere = true
+	}
+	return isDeclaredElsewhere
 }
 
 func declares(file *source, f *syntax.Function, name string) bool {

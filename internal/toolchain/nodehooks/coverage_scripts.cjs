@@ -57,7 +57,7 @@ function eachWord(source, visit) {
   });
 }
 
-// withoutInstrumentation keeps every other word where it is.
+// withoutInstrumentation puts spaces in its place, so that the offsets of the rest still hold.
 function withoutInstrumentation(source) {
   const blank = (text) => text.replace(/[^\n]/g, " ");
   return instrumentation.reduce((text, pattern) => text.replace(pattern, blank), source);
